@@ -1,0 +1,1 @@
+"""What kinds, worlds and searches share: their contracts, randomness and compilation."""

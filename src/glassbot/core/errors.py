@@ -1,0 +1,42 @@
+"""The errors that users see. Any other exception is a bug."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+_MOST_NAMES_LISTED = 12
+
+
+class GlassbotError(Exception):
+    """Work that was rightly asked for could not be done."""
+
+
+class InputError(GlassbotError, ValueError):
+    """A file, setting or argument is wrong."""
+
+    def __init__(self, problem: str, source: str | None = None, line: int | None = None) -> None:
+        super().__init__(problem, source, line)
+        self.problem = problem
+        self.source = source
+        self.line = line
+
+    def __str__(self) -> str:
+        place = [part for part in (self.source, self.line and f"line {self.line}") if part]
+        return f"{', '.join(place)}: {self.problem}" if place else self.problem
+
+    def located(self, source: str | None, line: int | None = None) -> "InputError":
+        """The same error, with whatever it did not know about its place filled in."""
+        if self.source is not None:
+            return self
+        return InputError(self.problem, source, self.line or line)
+
+
+def unknown_name(what: str, name: str, valid: Iterable[str]) -> str:
+    """Say that `name` is no valid `what`, and point to the nearest valid one."""
+    spellings = {choice.casefold(): choice for choice in valid}
+    problem = f"unknown {what} {name!r}."
+    nearest = get_close_matches(name.casefold(), spellings, n=1, cutoff=0.5)
+    if nearest:
+        problem += f" Did you mean {spellings[nearest[0]]!r}?"
+    if 0 < len(spellings) <= _MOST_NAMES_LISTED and len(spellings) > bool(nearest):
+        problem += f" Choose from: {', '.join(spellings.values())}."
+    return problem

@@ -1,0 +1,189 @@
+"""The one value in which kinds and worlds meet: named inputs, and actuators with named actions."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from glassbot.core.errors import InputError, unknown_name
+
+NO_ACTION = -1
+
+
+class FuzzySet(NamedTuple):
+    """A trapezoid: 0 up to `start`, 1 from `top_start` to `top_end`, and 0 from `end`."""
+
+    name: str
+    start: float
+    top_start: float
+    top_end: float
+    end: float
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """A named number with a range. A `step` of 0 stands for 2% of the range."""
+
+    name: str
+    low: float = 0
+    high: float = 0
+    step: float = 0
+    integer: bool = False
+    unit: str = ""
+    sets: tuple[FuzzySet, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not self.step:
+            step = float(f"{(self.high - self.low) / 50:.6g}") or 1
+            object.__setattr__(self, "step", max(1, round(step)) if self.integer else step)
+
+    def check(self, value: float) -> None:
+        """Refuse a constant that this quantity cannot take."""
+        if not self.low <= value <= self.high:
+            raise InputError(
+                f"{value:.10g} is out of range: {self.name} goes from "
+                f"{self.low:.10g} to {self.high:.10g}."
+            )
+        if self.integer and value != int(value):
+            raise InputError(f"{self.name} takes whole numbers, not {value:.10g}.")
+
+
+@dataclass(frozen=True)
+class Input(Quantity):
+    optional: bool = False
+    """Whether the world ever reports it as unknown."""
+
+
+@dataclass(frozen=True)
+class Action(Quantity):
+    still: bool = False
+    """The robot does not move."""
+    continues: bool = False
+    """Whatever the robot was doing goes on."""
+    ignores_value: bool = False
+    """Files give it no value. Genomes carry one all the same, as the swarm paper's do."""
+
+    @property
+    def takes_value(self) -> bool:
+        return not self.ignores_value and self.low < self.high
+
+
+@dataclass(frozen=True)
+class Actuator:
+    name: str
+    actions: tuple[Action, ...]
+    """In order of priority, highest first."""
+    none_still: bool = False
+    none_continues: bool = False
+    codes: tuple[int, ...] = field(default=(), compare=False)
+    """The number by which the world knows each action: its place, unless a file reorders them."""
+
+    def __post_init__(self) -> None:
+        if not self.codes:
+            object.__setattr__(self, "codes", tuple(range(len(self.actions))))
+
+
+class Command(NamedTuple):
+    """What one actuator is told. The value is None for an action that takes none."""
+
+    action: str
+    value: float | None = None
+
+
+@dataclass(frozen=True)
+class Interface:
+    """Action names are unique across the actuators."""
+
+    inputs: tuple[Input, ...]
+    actuators: tuple[Actuator, ...]
+
+    @cached_property
+    def input_places(self) -> dict[str, int]:
+        return {item.name: place for place, item in enumerate(self.inputs)}
+
+    @cached_property
+    def action_places(self) -> dict[str, tuple[int, int]]:
+        """For each action's name, the place of its actuator and its place within that."""
+        return {
+            action.name: (actuator_place, place)
+            for actuator_place, actuator in enumerate(self.actuators)
+            for place, action in enumerate(actuator.actions)
+        }
+
+    def input(self, name: str) -> Input:
+        """The input of that name, in any letter case."""
+        return self.inputs[self.input_places[_spelling("input", name, self.input_places)]]
+
+    def action(self, name: str) -> Action:
+        """The action of that name, in any letter case."""
+        actuator, place = self.action_places[_spelling("action", name, self.action_places)]
+        return self.actuators[actuator].actions[place]
+
+    def only(self, inputs: Collection[str], actions: Collection[str]) -> "Interface":
+        """The part that a controller uses. Every actuator stays, so decisions keep their shape."""
+        return Interface(
+            tuple(item for item in self.inputs if item.name in inputs),
+            tuple(
+                replace(
+                    actuator,
+                    actions=tuple(item for item in actuator.actions if item.name in actions),
+                    codes=(),
+                )
+                for actuator in self.actuators
+            ),
+        )
+
+    def overlaid(self, declared: "Interface") -> "Interface":
+        """This world's interface, with a controller's own declarations in place of the world's.
+
+        Inputs keep the world's order and actions the world's codes, so that the result can drive
+        the world, while the ranges, sets and priorities are those that the controller was made for.
+        """
+        inputs = list(self.inputs)
+        for item in declared.inputs:
+            own = self.input(item.name)
+            _check_unit(item, own)
+            inputs[self.input_places[own.name]] = item
+        theirs = [action for actuator in declared.actuators for action in actuator.actions]
+        by_own_name = {self.action(action.name).name: action for action in theirs}
+        actuators = [_overlaid_actuator(actuator, by_own_name) for actuator in self.actuators]
+        return Interface(tuple(inputs), tuple(actuators))
+
+
+def _overlaid_actuator(actuator: Actuator, declared: dict[str, Action]) -> Actuator:
+    places = {action.name: place for place, action in enumerate(actuator.actions)}
+    declared_places = [places[name] for name in declared if name in places]
+    actions, codes = list(actuator.actions), list(actuator.codes)
+    for slot, place in zip(sorted(declared_places), declared_places, strict=True):
+        own = actuator.actions[place]
+        actions[slot], codes[slot] = _checked_action(declared[own.name], own), actuator.codes[place]
+    return replace(actuator, actions=tuple(actions), codes=tuple(codes))
+
+
+def _checked_action(declared: Action, own: Action) -> Action:
+    if not own.takes_value:
+        return replace(own, name=declared.name, sets=declared.sets)
+    _check_unit(declared, own)
+    if not declared.takes_value or declared.low < own.low or declared.high > own.high:
+        raise InputError(
+            f"this world's {own.name} takes values from {own.low:.10g} to {own.high:.10g}, "
+            "and the controller declares others."
+        )
+    return declared
+
+
+def _check_unit(declared: Quantity, own: Quantity) -> None:
+    if declared.unit != own.unit:
+        raise InputError(
+            f"this world's {own.name} is in {own.unit!r}, "
+            f"and the controller declares it in {declared.unit!r}."
+        )
+
+
+def _spelling(what: str, name: str, names: Collection[str]) -> str:
+    if name in names:
+        return name
+    for candidate in names:
+        if candidate.casefold() == name.casefold():
+            return candidate
+    raise InputError(unknown_name(what, name, names))

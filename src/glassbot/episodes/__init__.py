@@ -1,0 +1,1 @@
+"""Where a kind meets a world: the stepping loop, and scoring by episodes."""

@@ -1,0 +1,96 @@
+"""Episodes that step together. Their loop is the only code compiled for a pair of kind and world."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from glassbot.core.arrays import Array, Bools, Doubles, Indices, Ints, Keys, Singles
+from glassbot.core.interface import NO_ACTION
+from glassbot.core.jit import is_jitable, jitable, kernel
+from glassbot.core.kind import Kind, Program
+from glassbot.core.world import Steps, Tally, World
+
+
+class Exchange(NamedTuple):
+    """The arrays that pass between a world and the controllers of its agents."""
+
+    members: Indices
+    """[agent]: the member of the program that controls it."""
+    memory: Array
+    due: Bools
+    readings: Singles
+    ranges: Singles
+    """[input, 2]: the lowest and the highest reading."""
+    actions: Ints
+    values: Singles
+    counters: Doubles
+
+
+class Batch:
+    def __init__(
+        self, world: World[Any], kind: Kind[Any, Any], program: Program, members: Array, keys: Keys
+    ) -> None:
+        """Start an episode for each key, in which `members[agent]` controls each agent."""
+        agents = len(keys) * world.agents
+        inputs, actuators = kind.interface.inputs, kind.interface.actuators
+        self.world = world
+        self.program = program
+        self.state = world.reset(keys)
+        self.exchange = Exchange(
+            members=np.array(members, np.uint32),
+            memory=kind.new_memory(program, agents),
+            due=np.zeros(agents, np.bool_),
+            readings=np.zeros((len(inputs), agents), np.float32),
+            ranges=np.array([(item.low, item.high) for item in inputs], np.float32).reshape(-1, 2),
+            actions=np.full((len(actuators), agents), NO_ACTION, np.int32),
+            values=np.zeros((len(actuators), agents), np.float32),
+            counters=np.zeros((len(world.counters), agents)),
+        )
+        self.tally: Tally = dict(zip(world.counters, self.exchange.counters, strict=True))
+        self._loop = _build_loop(world.steps, kind.decide)
+
+    def run(self, cycles: int) -> int:
+        """Run up to `cycles` cycles, and return how many passed before every episode had ended."""
+        return self._loop(self.state, self.program, self.exchange, cycles)
+
+    def restart(self, agents: Array) -> None:
+        """Let these agents' controllers start afresh."""
+        self.exchange.memory[..., agents] = 0
+
+
+@jitable
+def _clamp(wanted: Bools, ranges: Singles, readings: Singles) -> None:
+    for place in range(len(wanted)):
+        if wanted[place]:
+            low, high, row = ranges[place, 0], ranges[place, 1], readings[place]
+            for agent in range(len(row)):
+                # Written with comparisons, so that NaN passes through.
+                reading = low if row[agent] < low else row[agent]
+                row[agent] = high if reading > high else reading
+
+
+@cache
+def _build_loop(
+    steps: Steps, decide: Callable[..., None]
+) -> Callable[[Any, Program, Exchange, int], int]:
+    compiled = all(map(is_jitable, steps))
+    mark_due, sense, act, advance = steps
+    clamp = _clamp
+    if not compiled:
+        clamp, decide = kernel(clamp), kernel(decide)
+
+    def run_cycles(state: Any, program: Program, exchange: Exchange, cycles: int) -> int:
+        members, memory, due, readings, ranges, actions, values, counters = exchange
+        for cycle in range(cycles):
+            if not mark_due(state, due):
+                return cycle
+            sense(state, program.wanted, readings)
+            clamp(program.wanted, ranges, readings)
+            decide(program, members, memory, due, readings, actions, values)
+            act(state, due, actions, values)
+            advance(state, counters)
+        return cycles
+
+    return kernel(run_cycles) if compiled else run_cycles
