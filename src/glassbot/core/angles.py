@@ -9,6 +9,9 @@ from glassbot.core.jit import jitable
 # Taylor series, highest power first. Within 45 degrees of zero their error is under 1e-11.
 _SINE = tuple((-1) ** power / math.factorial(2 * power + 1) for power in range(5, -1, -1))
 _COSINE = tuple((-1) ** power / math.factorial(2 * power) for power in range(6, -1, -1))
+# Within 22.5 degrees of zero its error is under 1e-11 too.
+_ARCTANGENT = tuple((-1) ** power / (2 * power + 1) for power in range(12, -1, -1))
+_TANGENT_OF_22_5 = math.sqrt(2) - 1
 
 
 @jitable
@@ -29,6 +32,20 @@ def direction(degrees: float) -> tuple[float, float]:
     if quadrant & 1:
         cosine, sine = -sine, cosine
     return (-cosine, -sine) if quadrant & 2 else (cosine, sine)
+
+
+@jitable
+def angle_of(x: float, y: float) -> float:
+    """The angle of a vector, from −180 to 180. That of the zero vector is 0."""
+    short, long = min(abs(x), abs(y)), max(abs(x), abs(y))
+    near_diagonal = short > _TANGENT_OF_22_5 * long
+    rise, run = (short - long, short + long) if near_diagonal else (short, long)
+    slope = rise / (run if run > 0 else 1.0)
+    degrees = slope * polynomial(_ARCTANGENT, slope * slope) * (180 / math.pi)
+    degrees = degrees + 45 if near_diagonal else degrees
+    degrees = 90 - degrees if abs(y) > abs(x) else degrees
+    degrees = 180 - degrees if x < 0 else degrees
+    return -degrees if y < 0 else degrees
 
 
 @jitable

@@ -14,3 +14,6 @@ WORLDS.register(
 WORLDS.register(
     "gate", "glassbot.worlds.arena.world:Gate", "A swarm passes a gap in a wall across its field."
 )
+WORLDS.register(
+    "soccer", "glassbot.worlds.soccer.world:Soccer", "One player scores goals on a RoboCup pitch."
+)
