@@ -1,0 +1,44 @@
+"""Evolve robot controllers that people can read, prove and ship."""
+
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from glassbot.api.catalogue import list_names as list
+    from glassbot.api.catalogue import show as show
+    from glassbot.api.loading import load as load
+    from glassbot.api.loading import parse as parse
+    from glassbot.api.running import evaluate as evaluate
+    from glassbot.api.running import evolve as evolve
+    from glassbot.controllers.controller import Controller as Controller
+    from glassbot.core.errors import GlassbotError as GlassbotError
+    from glassbot.core.errors import InputError as InputError
+    from glassbot.runs.result import Result as Result
+
+# Each is imported on first use, since Numba alone takes longer to load than `--help` may.
+_ADDRESSES = {
+    "Controller": "controllers.controller:Controller",
+    "GlassbotError": "core.errors:GlassbotError",
+    "InputError": "core.errors:InputError",
+    "Result": "runs.result:Result",
+    "evaluate": "api.running:evaluate",
+    "evolve": "api.running:evolve",
+    "list": "api.catalogue:list_names",
+    "load": "api.loading:load",
+    "parse": "api.loading:parse",
+    "show": "api.catalogue:show",
+}
+
+if not TYPE_CHECKING:
+    # Without `list`, which a star import must not put in place of the built-in.
+    __all__ = [name for name in _ADDRESSES if name != "list"]
+
+    def __getattr__(name: str) -> Any:
+        if name == "__version__":
+            return resolve_name("importlib.metadata:version")(__name__)
+        if name not in _ADDRESSES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return resolve_name(f"{__name__}.{_ADDRESSES[name]}")
+
+    def __dir__() -> list[str]:
+        return sorted([*_ADDRESSES, "__version__"])

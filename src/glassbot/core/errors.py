@@ -30,13 +30,21 @@ class InputError(GlassbotError, ValueError):
         return InputError(self.problem, source, self.line or line)
 
 
-def unknown_name(what: str, name: str, valid: Iterable[str]) -> str:
-    """Say that `name` is no valid `what`, and point to the nearest valid one."""
+def suggestion(name: str, valid: Iterable[str]) -> str:
+    """A sentence to append that names the nearest valid name, or nothing if none is near."""
     spellings = {choice.casefold(): choice for choice in valid}
-    problem = f"unknown {what} {name!r}."
     nearest = get_close_matches(name.casefold(), spellings, n=1, cutoff=0.5)
-    if nearest:
-        problem += f" Did you mean {spellings[nearest[0]]!r}?"
-    if 0 < len(spellings) <= _MOST_NAMES_LISTED and len(spellings) > bool(nearest):
-        problem += f" Choose from: {', '.join(spellings.values())}."
-    return problem
+    return f" Did you mean {spellings[nearest[0]]!r}?" if nearest else ""
+
+
+def unknown_name(what: str, name: str, valid: Iterable[str]) -> str:
+    """Say that `name` is no valid `what`, and what would be."""
+    choices = list(valid)
+    listing = (
+        f" Choose from: {', '.join(choices)}." if 0 < len(choices) <= _MOST_NAMES_LISTED else ""
+    )
+    return f"unknown {what} {name!r}.{suggestion(name, choices)}{listing}"
+
+
+def other_format(stated: object, readable: int) -> str:
+    return f"the file has format {stated}, and this version of glassbot reads format {readable}."

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from glassbot.core.errors import InputError, unknown_name
+from glassbot.core.numbers import show, single
 
 NO_ACTION = -1
 
@@ -33,19 +34,21 @@ class Quantity:
     sets: tuple[FuzzySet, ...] = ()
 
     def __post_init__(self) -> None:
-        if not self.step:
-            step = float(f"{(self.high - self.low) / 50:.6g}") or 1
-            object.__setattr__(self, "step", max(1, round(step)) if self.integer else step)
+        usual_step = (self.high - self.low) / 50 or 1
+        step = self.step or (max(1, round(usual_step)) if self.integer else usual_step)
+        for name, value in (("low", self.low), ("high", self.high), ("step", step)):
+            object.__setattr__(self, name, single(value))
 
-    def check(self, value: float) -> None:
-        """Refuse a constant that this quantity cannot take."""
-        if not self.low <= value <= self.high:
+    def constant(self, value: float) -> float:
+        """`value` as this quantity holds it. One that it cannot take is an InputError."""
+        if not self.low <= single(value) <= self.high:
             raise InputError(
-                f"{value:.10g} is out of range: {self.name} goes from "
-                f"{self.low:.10g} to {self.high:.10g}."
+                f"{show(value)} is out of range: {self.name} goes from "
+                f"{show(self.low)} to {show(self.high)}."
             )
         if self.integer and value != int(value):
-            raise InputError(f"{self.name} takes whole numbers, not {value:.10g}.")
+            raise InputError(f"{self.name} takes whole numbers, not {show(value)}.")
+        return int(value) if self.integer else single(value)
 
 
 @dataclass(frozen=True)
@@ -66,6 +69,12 @@ class Action(Quantity):
     @property
     def takes_value(self) -> bool:
         return not self.ignores_value and self.low < self.high
+
+    def as_declared(self) -> "Action":
+        """Without what only variation needs, and files therefore leave out."""
+        if self.takes_value:
+            return self
+        return Action(self.name, still=self.still, continues=self.continues)
 
 
 @dataclass(frozen=True)
@@ -126,7 +135,9 @@ class Interface:
             tuple(
                 replace(
                     actuator,
-                    actions=tuple(item for item in actuator.actions if item.name in actions),
+                    actions=tuple(
+                        item.as_declared() for item in actuator.actions if item.name in actions
+                    ),
                     codes=(),
                 )
                 for actuator in self.actuators
@@ -162,11 +173,11 @@ def _overlaid_actuator(actuator: Actuator, declared: dict[str, Action]) -> Actua
 
 def _checked_action(declared: Action, own: Action) -> Action:
     if not own.takes_value:
-        return replace(own, name=declared.name, sets=declared.sets)
+        return replace(own, name=declared.name)
     _check_unit(declared, own)
     if not declared.takes_value or declared.low < own.low or declared.high > own.high:
         raise InputError(
-            f"this world's {own.name} takes values from {own.low:.10g} to {own.high:.10g}, "
+            f"this world's {own.name} takes values from {show(own.low)} to {show(own.high)}, "
             "and the controller declares others."
         )
     return declared

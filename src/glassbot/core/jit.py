@@ -33,7 +33,7 @@ def jitable(function: Function) -> Function:
     return function
 
 
-def is_jitable(function: Callable[..., Any]) -> bool:
+def is_jitable(function: object) -> bool:
     return function in _jitable
 
 

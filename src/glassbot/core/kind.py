@@ -8,18 +8,19 @@ A controller has three forms:
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from enum import IntEnum
-from typing import Any, ClassVar, Generic, NamedTuple, Protocol, Self, TypeVar
-
-from lark import Tree as Syntax
+from typing import Any, ClassVar, Generic, NamedTuple, Protocol, TypeAlias, TypeVar
 
 from glassbot.core.arrays import Array, Bools, Doubles, Indices, Ints, Singles
-from glassbot.core.interface import Action, Input, Interface
+from glassbot.core.interface import Interface
 from glassbot.core.random import Key
 from glassbot.core.settings import Settings
 
 NO_PART = -1
+
+Syntax: TypeAlias = Any
+"""A node of Lark's parse tree. Only the grammar knows the types of its children."""
 
 
 class Genomes(Protocol):
@@ -29,10 +30,7 @@ class Genomes(Protocol):
     def ages(self) -> Ints:
         """[member, part]: 1 for a new part, and 0 where there is none. An age follows its part."""
 
-    def __iter__(self) -> Any: ...
-
-    @classmethod
-    def _make(cls, iterable: Any) -> Self: ...
+    def __iter__(self) -> Iterator[Array]: ...
 
 
 class Program(Protocol):
@@ -41,16 +39,6 @@ class Program(Protocol):
     @property
     def wanted(self) -> Bools:
         """[input]: whether any member's decisions can depend on it."""
-
-
-class Scope(Protocol):
-    """The names that a file may use, in any letter case. An unknown one is an InputError."""
-
-    def input(self, name: str) -> Input: ...
-
-    def action(self, name: str) -> Action: ...
-
-    def actuator_of(self, action: str) -> str: ...
 
 
 class Outcome(IntEnum):
@@ -93,14 +81,15 @@ class Language(ABC, Generic[Tree]):
     """Lark rules that define `body`, and may use the common terminals."""
 
     @abstractmethod
-    def read(self, body: Syntax[Any], scope: Scope) -> Tree: ...
+    def read(self, body: Syntax, interface: Interface) -> Tree:
+        """Names are matched in any letter case, and keep the interface's spelling."""
 
     @abstractmethod
     def write(self, tree: Tree, interface: Interface) -> str: ...
 
     @abstractmethod
-    def used(self, tree: Tree, interface: Interface) -> Interface:
-        """The part of the interface that the tree needs, and that its file therefore declares."""
+    def used(self, tree: Tree) -> tuple[set[str], set[str]]:
+        """The names of the inputs and of the actions that occur in the tree."""
 
     @abstractmethod
     def size(self, tree: Tree) -> dict[str, int]: ...
@@ -120,7 +109,7 @@ class Kind(ABC, Generic[Tree, Population]):
 
     def __init__(self, interface: Interface, settings: Any = None) -> None:
         self.interface = interface
-        self.settings = settings or self.Settings()
+        self.settings: Any = settings or self.Settings()
 
     @abstractmethod
     def encode(self, trees: Sequence[Tree]) -> Population:
@@ -131,7 +120,7 @@ class Kind(ABC, Generic[Tree, Population]):
 
     @abstractmethod
     def prune(self, tree: Tree) -> Tree:
-        """The tree without its plainly dead code. It decides the same on all readings."""
+        """The tree without its plainly dead code. It decides the same on any world's readings."""
 
     @abstractmethod
     def express(self, genomes: Population) -> Program:
@@ -175,7 +164,7 @@ class Kind(ABC, Generic[Tree, Population]):
 
 def select(genomes: Population, members: Array) -> Population:
     """A new population of copies of the given members."""
-    return genomes._make(array.take(members, axis=0) for array in genomes)
+    return type(genomes)(*(array.take(members, axis=0) for array in genomes))
 
 
 def overwrite(genomes: Population, members: Array, source: Population, origins: Array) -> None:

@@ -1,4 +1,4 @@
-"""Episodes that step together. Their loop is the only code compiled for a pair of kind and world."""
+"""Episodes in step. Their loop is the only code compiled for a pair of kind and world."""
 
 from collections.abc import Callable
 from functools import cache
@@ -11,6 +11,8 @@ from glassbot.core.interface import NO_ACTION
 from glassbot.core.jit import is_jitable, jitable, kernel
 from glassbot.core.kind import Kind, Program
 from glassbot.core.world import Steps, Tally, World
+
+_AGENT_CYCLES_IN_A_SLICE = 1_000_000
 
 
 class Exchange(NamedTuple):
@@ -49,7 +51,10 @@ class Batch:
             counters=np.zeros((len(world.counters), agents)),
         )
         self.tally: Tally = dict(zip(world.counters, self.exchange.counters, strict=True))
-        self._loop = _build_loop(world.steps, kind.decide)
+        compiled = all(is_jitable(step) for step in world.steps)
+        self._loop = _build_loop(world.steps, kind.decide, compiled)
+        self.slice = max(1, _AGENT_CYCLES_IN_A_SLICE // agents) if compiled else 1
+        """The most cycles to run at once, so that progress shows and Ctrl-C is heard."""
 
     def run(self, cycles: int) -> int:
         """Run up to `cycles` cycles, and return how many passed before every episode had ended."""
@@ -73,9 +78,8 @@ def _clamp(wanted: Bools, ranges: Singles, readings: Singles) -> None:
 
 @cache
 def _build_loop(
-    steps: Steps, decide: Callable[..., None]
+    steps: Steps, decide: Callable[..., None], compiled: bool
 ) -> Callable[[Any, Program, Exchange, int], int]:
-    compiled = all(map(is_jitable, steps))
     mark_due, sense, act, advance = steps
     clamp = _clamp
     if not compiled:

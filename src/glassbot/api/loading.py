@@ -1,0 +1,50 @@
+"""`load` and `parse`."""
+
+from os import PathLike
+from pathlib import Path
+from typing import TypeAlias
+
+from glassbot.controllers.controller import Controller
+from glassbot.controllers.text import read_controller
+from glassbot.core.files import checked_text, read_text
+from glassbot.core.interface import Interface
+from glassbot.runs.document import Document
+from glassbot.runs.experiment import read_experiment
+from glassbot.runs.presets import is_file_name
+
+PathName: TypeAlias = str | PathLike[str]
+
+
+def load(path: PathName, world: PathName | None = None) -> Controller:
+    """Read a controller file. `world`, a name or an experiment file, overrides the file's own."""
+    return _read(read_text(Path(path)), world, Path(path))
+
+
+def parse(text: str, world: PathName | None = None) -> Controller:
+    """Read a controller from the text of a file."""
+    return _read(checked_text(text), world, None)
+
+
+def world_document(world: PathName) -> Document:
+    """The settings that `--world` stands for."""
+    if isinstance(world, PathLike) or is_file_name(world):
+        return Document.read(Path(world))
+    return named_world(world)
+
+
+def named_world(name: str) -> Document:
+    return Document({"world": {"name": name}})
+
+
+def _read(text: str, world: PathName | None, source: Path | None) -> Controller:
+    given = None if world is None else _interface_of(world_document(world))
+    return read_controller(text, _find_world, given, source)
+
+
+def _find_world(name: str) -> tuple[str, Interface]:
+    return _interface_of(named_world(name))
+
+
+def _interface_of(document: Document) -> tuple[str, Interface]:
+    experiment = read_experiment(document, {})
+    return experiment.world.name, experiment.build_world().interface

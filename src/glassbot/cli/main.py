@@ -1,0 +1,128 @@
+"""The verbs."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import glassbot
+from glassbot.api import catalogue
+from glassbot.cli.options import (
+    Assignments,
+    ControllerFile,
+    Jobs,
+    Json,
+    Out,
+    Seed,
+    World,
+    read_assignments,
+)
+from glassbot.core.errors import GlassbotError, InputError
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+def main() -> None:
+    try:
+        app(prog_name="glassbot")
+    except GlassbotError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, InputError) else 1)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"glassbot {version('glassbot')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Evolve robot controllers that people can read, prove and ship."""
+
+
+@app.command()
+def evolve(
+    experiment: Annotated[str, typer.Argument(metavar="PRESET|FILE.toml", help="What to run.")],
+    seed: Seed = None,
+    assignments: Assignments = None,
+    out: Out = None,
+    jobs: Jobs = None,
+    as_json: Json = False,
+) -> None:
+    """Evolve a controller, and score it on unseen episodes.
+
+    Without --out, the results go to a new folder under runs/.
+    """
+    from glassbot.runs.folder import unused_path
+
+    folder = out or unused_path(Path("runs", Path(experiment).stem))
+    settings = read_assignments(assignments)
+    result = glassbot.evolve(
+        experiment, seed=seed, settings=settings, out=folder, jobs=jobs, progress=True
+    )
+    _print({**result.to_dict(), "folder": str(folder)} if as_json else result)
+
+
+@app.command()
+def evaluate(
+    controller: ControllerFile,
+    world: World = None,
+    episodes: Annotated[int | None, typer.Option(metavar="N", help="Default: 100.")] = None,
+    seed: Seed = None,
+    assignments: Assignments = None,
+    out: Out = None,
+    jobs: Jobs = None,
+    as_json: Json = False,
+) -> None:
+    """Score a controller."""
+    result = glassbot.evaluate(
+        controller,
+        world=world,
+        episodes=episodes,
+        seed=seed,
+        settings=read_assignments(assignments),
+        out=out,
+        jobs=jobs,
+        progress=True,
+    )
+    _print(result.to_dict() if as_json else result)
+
+
+@app.command("list")
+def list_names(as_json: Json = False) -> None:
+    """List the presets and the worlds."""
+    groups = catalogue.list_names()
+    width = max(len(name) for group in groups.values() for name in group)
+    paragraphs = [
+        "\n".join([f"{title.title()}:", *(f"  {name:{width}}  {group[name]}" for name in group)])
+        for title, group in groups.items()
+    ]
+    _print(groups if as_json else "\n\n".join(paragraphs))
+
+
+@app.command()
+def show(
+    preset: Annotated[str, typer.Argument(metavar="PRESET", help="A name from `glassbot list`.")],
+    as_json: Json = False,
+) -> None:
+    """Print a preset, to start an experiment file from."""
+    text = catalogue.show(preset)
+    _print({"preset": preset, "toml": text} if as_json else text.rstrip())
+
+
+def _print(output: Any) -> None:
+    print(json.dumps(output, indent=2, allow_nan=False) if isinstance(output, dict) else output)

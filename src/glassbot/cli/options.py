@@ -1,0 +1,39 @@
+"""The options that several verbs share."""
+
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from glassbot.core.errors import InputError
+
+ControllerFile = Annotated[Path, Argument(metavar="CONTROLLER", help="A controller file.")]
+World = Annotated[
+    str | None,
+    Option(metavar="NAME|FILE.toml", help="A world to use in place of the controller's own."),
+]
+Seed = Annotated[
+    int | None, Option(metavar="N", help="All randomness follows from it. Default: 0.")
+]
+Assignments = Annotated[
+    list[str] | None,
+    Option("--set", metavar="KEY=VALUE", help="Change a setting, such as world.robots=52."),
+]
+Out = Annotated[Path | None, Option(metavar="DIR", help="A new or empty folder for the results.")]
+Jobs = Annotated[int | None, Option(metavar="N", help="The cores to use. Default: all.")]
+Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
+
+
+def read_assignments(assignments: list[str] | None) -> dict[str, Any]:
+    """A value is read as TOML, and is text where that fails, so names need no quotes."""
+    settings = {}
+    for assignment in assignments or ():
+        key, equals, value = (part.strip() for part in assignment.partition("="))
+        if not (key and equals):
+            raise InputError(f"--set takes KEY=VALUE, such as world.robots=52, not {assignment!r}.")
+        try:
+            settings[key] = tomllib.loads(f"value = {value}")["value"]
+        except (ValueError, RecursionError):
+            settings[key] = {"True": True, "False": False}.get(value, value)
+    return settings

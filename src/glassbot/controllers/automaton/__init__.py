@@ -1,0 +1,1 @@
+"""The Moore Automaton for Robot Behavior (MARB) of König, Mostaghim and Schmeck."""

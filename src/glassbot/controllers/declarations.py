@@ -1,0 +1,98 @@
+"""The part of a file that declares its inputs and actions, so that it loads without its world."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from lark import Token
+
+from glassbot.controllers.syntax import at
+from glassbot.core import limits
+from glassbot.core.errors import InputError
+from glassbot.core.interface import Action, Actuator, Input, Interface, Quantity
+from glassbot.core.kind import Syntax
+from glassbot.core.numbers import show, single
+
+_LARGEST_REAL = 1e30
+
+
+def read_declarations(declarations: Syntax) -> Interface:
+    inputs: list[Input] = []
+    actuators: list[Actuator] = []
+    seen: set[tuple[str, str]] = set()
+    for declaration in declarations.children:
+        what, (name, *details) = str(declaration.data), declaration.children
+        with at(name):
+            if (what, name.casefold()) in seen:
+                raise InputError(f"the {what} {str(name)!r} is declared twice.")
+            seen.add((what, name.casefold()))
+            if what == "input":
+                inputs.append(_read_input(str(name), *details))
+            elif what == "actuator":
+                still, continues = _read_manner(*details)
+                actuators.append(Actuator(str(name), (), still, continues))
+            elif actuators:
+                actions = (*actuators[-1].actions, _read_action(str(name), *details))
+                actuators[-1] = replace(actuators[-1], actions=actions, codes=())
+            else:
+                raise InputError("an action needs an 'actuator' line before it.")
+    return Interface(tuple(inputs), tuple(actuators))
+
+
+def write_declarations(interface: Interface) -> Iterator[str]:
+    for item in interface.inputs:
+        yield _line("input", item.name, _write_range(item), "optional" * item.optional)
+    for actuator in interface.actuators:
+        manner = _write_manner(actuator.none_still, actuator.none_continues)
+        yield _line("actuator", actuator.name, manner and f"none {manner}")
+        for action in actuator.actions:
+            values = _write_range(action) if action.takes_value else ""
+            manner = _write_manner(action.still, action.continues)
+            yield "  " + _line("action", action.name, values, manner)
+
+
+def _read_input(name: str, values: Syntax, optional: Token | None) -> Input:
+    return Input(name, **_read_range(values), optional=optional is not None)
+
+
+def _read_action(name: str, values: Syntax | None, manner: Token | None) -> Action:
+    still, continues = _read_manner(manner)
+    return Action(name, **(_read_range(values) if values else {}), still=still, continues=continues)
+
+
+def _read_manner(manner: Token | None) -> tuple[bool, bool]:
+    word = (manner or "").lower()
+    return word == "still", word == "continues"
+
+
+def _read_range(values: Syntax) -> dict[str, Any]:
+    number_type, low, high, step, unit = values.children
+    integer = number_type.type == "INTEGER"
+    largest = limits.EXACT_INTEGER if integer else _LARGEST_REAL
+    numbers = [float(low), float(high), float(step or 0)]
+    if any(abs(number) > largest for number in numbers):
+        raise InputError(f"a range and its step must stay within ±{show(largest)}.")
+    if integer and any(number != int(number) for number in numbers):
+        raise InputError("an integer's range and step must be whole numbers.")
+    if single(numbers[0]) >= single(numbers[1]) or (step and single(numbers[2]) <= 0):
+        raise InputError("a range must go from low to high, with a step above 0.")
+    try:
+        unit = json.loads(unit) if unit else ""
+    except json.JSONDecodeError as error:
+        raise InputError(f"the unit cannot be read: {error.msg}.") from None
+    return dict(zip(("low", "high", "step"), numbers, strict=True), integer=integer, unit=unit)
+
+
+def _write_range(item: Quantity) -> str:
+    number_type = "integer" if item.integer else "real"
+    unit = f" unit {json.dumps(item.unit, ensure_ascii=False)}" if item.unit else ""
+    return f"{number_type} {show(item.low)} to {show(item.high)} step {show(item.step)}{unit}"
+
+
+def _write_manner(still: bool, continues: bool) -> str:
+    return "still" if still else "continues" if continues else ""
+
+
+def _line(keyword: str, name: str, *details: str) -> str:
+    return f"{keyword} {name}: {' '.join(filter(None, details))}".removesuffix(": ")

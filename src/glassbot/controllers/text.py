@@ -1,0 +1,77 @@
+"""Whole controller files: a header, a kind's readable part, and declarations."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from lark import Token
+
+from glassbot.controllers import KINDS
+from glassbot.controllers.controller import Controller
+from glassbot.controllers.declarations import read_declarations
+from glassbot.controllers.syntax import at, parse_syntax, without_comments
+from glassbot.core.errors import InputError
+from glassbot.core.interface import Interface
+from glassbot.core.kind import Kind, Syntax
+
+NamedInterface = tuple[str, Interface]
+"""A world's registered name, and its interface."""
+FindWorld = Callable[[str], NamedInterface]
+
+
+def read_controller(
+    text: str,
+    find_world: FindWorld,
+    world: NamedInterface | None = None,
+    source: Path | None = None,
+) -> Controller:
+    """Read a controller. `world` overrides the file's own, and `source` is where it came from."""
+    try:
+        kind = _kind_of(text, source)
+        header, body, declarations = parse_syntax(text, kind.language.grammar).children
+        stated = _stated_world(header)
+        declared = read_declarations(declarations)
+        if declared.actuators and not world:
+            try:
+                return _build(kind, body, declared, stated and str(stated))
+            except InputError:
+                # What the declarations leave out, the world may supply.
+                if stated is None:
+                    raise
+        if world:
+            name, interface = world
+        elif stated:
+            with at(stated):
+                name, interface = find_world(str(stated))
+        else:
+            raise InputError(
+                "names no world. Start it with a line like 'world avoid', or use --world."
+            )
+        return _build(kind, body, interface.overlaid(declared), name)
+    except InputError as error:
+        raise error.located(str(source) if source else None) from None
+
+
+def _build(
+    kind: type[Kind[Any, Any]], body: Syntax, interface: Interface, world: str | None
+) -> Controller:
+    return Controller(kind, kind.language.read(body, interface), interface, world)
+
+
+def _kind_of(text: str, source: Path | None) -> type[Kind[Any, Any]]:
+    """By the file's suffix, or else by the first keyword that opens a readable part."""
+    kinds = [KINDS[name] for name in KINDS]
+    for kind in kinds:
+        if source and source.suffix.lower() == kind.language.suffix:
+            return kind
+    openings = {kind.language.opening: kind for kind in kinds}
+    opening = re.search(rf"(?<!\S)({'|'.join(openings)})\b", without_comments(text).lower())
+    return openings[opening[1]] if opening else kinds[0]
+
+
+def _stated_world(header: Syntax) -> Token | None:
+    names: list[Token] = [line.children[0] for line in header.find_data("world")]
+    if len(names) > 1:
+        raise InputError("there is more than one 'world' line.", line=names[1].line)
+    return names[0] if names else None

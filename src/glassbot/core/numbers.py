@@ -1,0 +1,14 @@
+"""Readings and constants are single-precision numbers, written as briefly as that allows."""
+
+import numpy as np
+
+
+def single(value: float) -> float:
+    """The shortest decimal that stands for the same single-precision number as `value`."""
+    with np.errstate(over="ignore"):
+        return float(str(np.float32(value)))
+
+
+def show(value: float) -> str:
+    """Text that reads back as the same number."""
+    return repr(float(value) + 0.0).removesuffix(".0")

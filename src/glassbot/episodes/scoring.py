@@ -1,0 +1,127 @@
+"""Scoring controllers by whole episodes, in which every agent runs the same controller."""
+
+import math
+import os
+from collections.abc import Callable
+from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
+from dataclasses import dataclass, field
+from threading import Event
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from glassbot.core.arrays import Array, Doubles, Keys
+from glassbot.core.kind import Genomes, Kind, Program
+from glassbot.core.world import Reward, World
+from glassbot.episodes.batch import Batch
+
+_SECONDS_BETWEEN_REPORTS = 0.05
+
+
+class Scores(NamedTuple):
+    measures: dict[str, Doubles]
+    """Each as [episode]."""
+    rewards: Doubles
+    """[episode], and zeros if no reward was asked for."""
+    agent_cycles: int
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@dataclass(frozen=True)
+class Scorer:
+    """Plays episodes on several threads. The scores do not depend on how many."""
+
+    world: World[Any]
+    kind: Kind[Any, Any]
+    reward: Reward | None = None
+    jobs: int = 1
+
+    def score(
+        self,
+        genomes: Genomes,
+        members: Array,
+        keys: Keys,
+        cycles: int | None = None,
+        report: Callable[[float], None] = lambda done: None,
+    ) -> Scores:
+        """Play one episode for each key, with `members[episode]` in control."""
+        work = _Work(self, self.kind.express(genomes), cycles or self.world.cycles)
+        jobs = self.jobs if self.world.concurrent else 1
+        batches = jobs * math.ceil(len(keys) / (jobs * self.world.episodes_in_a_batch))
+        shares = np.array_split(np.arange(len(keys)), min(batches, len(keys)))
+        with ThreadPoolExecutor(jobs) as pool:
+            try:
+                futures = [pool.submit(work.play, members[share], keys[share]) for share in shares]
+                while True:
+                    done, pending = wait(futures, _SECONDS_BETWEEN_REPORTS, FIRST_EXCEPTION)
+                    for future in done:
+                        future.result()
+                    report(work.episodes_done / len(keys))
+                    if not pending:
+                        return _joined([future.result() for future in futures])
+            finally:
+                work.stop.set()
+                pool.shutdown(cancel_futures=True)
+
+
+@dataclass
+class _Work:
+    scorer: Scorer
+    program: Program
+    cycles: int
+    stop: Event = field(default_factory=Event)
+    episodes_done: float = 0
+
+    def play(self, members: Array, keys: Keys) -> Scores:
+        world, reward = self.scorer.world, self.scorer.reward
+        batch = Batch(world, self.scorer.kind, self.program, members.repeat(world.agents), keys)
+        counters = batch.exchange.counters
+        totals, earned, windows = np.zeros_like(counters), *np.zeros((2, counters.shape[1]))
+        window = (reward and reward.window) or self.cycles
+        for start in range(0, self.cycles, window):
+            going_on = self._run(batch, min(window, self.cycles - start), len(keys))
+            if reward:
+                took_part = batch.tally["cycles"] > 0
+                earned += np.where(took_part, reward.of(batch.tally), 0)
+                windows += took_part
+            totals += counters
+            counters.fill(0)
+            if not going_on:
+                self.episodes_done += len(keys) * max(0, 1 - (start + window) / self.cycles)
+                break
+        tally = dict(zip(world.counters, totals, strict=True))
+        return Scores(
+            {name: _by_episode(item.of(tally), len(keys)) for name, item in world.measures.items()},
+            _by_episode(earned / np.maximum(windows, 1), len(keys)),
+            int(tally["cycles"].sum()),
+        )
+
+    def _run(self, batch: Batch, cycles: int, episodes: int) -> bool:
+        """Returns whether any episode goes on."""
+        for start in range(0, cycles, batch.slice):
+            if self.stop.is_set():
+                raise CancelledError
+            length = min(batch.slice, cycles - start)
+            going_on = batch.run(length) == length
+            self.episodes_done += episodes * (length if going_on else cycles - start) / self.cycles
+            if not going_on:
+                return False
+        return True
+
+
+def _by_episode(values: Doubles, episodes: int) -> Doubles:
+    return np.asarray(np.reshape(values, (episodes, -1)).mean(axis=1))
+
+
+def _joined(parts: list[Scores]) -> Scores:
+    return Scores(
+        {
+            name: np.concatenate([part.measures[name] for part in parts])
+            for name in parts[0].measures
+        },
+        np.concatenate([part.rewards for part in parts]),
+        sum(part.agent_cycles for part in parts),
+    )

@@ -1,0 +1,1 @@
+"""Experiments, running them, and the folders that keep their results."""

@@ -1,0 +1,124 @@
+"""Settings as a user gave them, in a TOML file and overrides, with the place of each for errors."""
+
+import copy
+import tomllib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+from pydantic import ValidationError
+
+from glassbot.core.errors import InputError, suggestion
+from glassbot.core.files import read_text
+from glassbot.core.settings import Settings
+
+Model = TypeVar("Model", bound=Settings)
+
+_MISSING = object()
+_MOST_LINES_TRIED = 50
+
+
+@dataclass(frozen=True)
+class Document:
+    """Keys are dotted paths such as "world.robots"."""
+
+    values: dict[str, Any] = field(default_factory=dict)
+    text: str = ""
+    source: str | None = None
+    overridden: frozenset[str] = frozenset()
+
+    @classmethod
+    def read(cls, path: Path, source: str | None = None) -> "Document":
+        text, source = read_text(path), source or str(path)
+        try:
+            return cls(tomllib.loads(text), text, source)
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"is not valid TOML: {error}.", source) from None
+
+    def with_overrides(self, overrides: Mapping[str, Any]) -> "Document":
+        values, flat = copy.deepcopy(self.values), dict(_flattened(overrides))
+        for key, value in flat.items():
+            *tables, last = key.split(".")
+            table = values
+            for name in tables:
+                if not isinstance(table.get(name), dict):
+                    table[name] = {}
+                table = table[name]
+            table[last] = value.item() if isinstance(value, np.generic) else value
+        return replace(self, values=values, overridden=self.overridden | set(flat))
+
+    def get(self, key: str, default: Any = None) -> Any:
+        return _lookup(self.values, key, default)
+
+    def table(self, name: str) -> dict[str, Any]:
+        table = self.get(name, {})
+        if not isinstance(table, dict):
+            raise self.error(name, f"{name} must be a table of settings, [{name}].")
+        return dict(table)
+
+    def validate(
+        self, model: type[Model], values: Mapping[str, Any], prefix: str, known: list[str]
+    ) -> Model:
+        """Check the values of a table. `known` are all valid keys, to suggest the nearest."""
+        try:
+            return model.model_validate(values)
+        except ValidationError as errors:
+            error = errors.errors()[0]
+        key = f"{prefix}{error['loc'][0]}"
+        if error["type"] == "extra_forbidden":
+            raise self.unknown(key, known)
+        wanted = error["msg"].removeprefix("Input ")
+        raise self.error(key, f"{key} {wanted}, not {_as_typed(error['input'])}.")
+
+    def unknown(self, key: str, known: list[str]) -> InputError:
+        # A key in the wrong table is a likelier slip than one that merely shares its table.
+        last = key.rpartition(".")[2]
+        misplaced = [name for name in known if name.rpartition(".")[2] == last]
+        hint = f" Did you mean {misplaced[0]!r}?" if misplaced else suggestion(key, known)
+        return self.error(key, f"unknown setting {key!r}.{hint}")
+
+    def error(self, key: str, problem: str) -> InputError:
+        if any(f"{name}.".startswith(f"{key}.") for name in self.overridden):
+            return InputError(problem)
+        return InputError(problem, self.source, self._line_of(key))
+
+    @contextmanager
+    def blaming(self, key: str) -> Iterator[None]:
+        """Give the place of `key` to any InputError."""
+        try:
+            yield
+        except InputError as error:
+            raise self.error(key, error.problem) from None
+
+    def _line_of(self, key: str) -> int | None:
+        """The parser keeps no positions, so look for the shortest start of the file that has it."""
+        lines, last = self.text.split("\n"), key.rpartition(".")[2]
+        numbers = [number for number, line in enumerate(lines, start=1) if last in line]
+        for number in numbers[:_MOST_LINES_TRIED]:
+            with suppress(tomllib.TOMLDecodeError):
+                if _lookup(tomllib.loads("\n".join(lines[:number])), key, _MISSING) is not _MISSING:
+                    return number
+        return None
+
+
+def _lookup(values: Any, key: str, default: Any) -> Any:
+    for name in key.split("."):
+        if not isinstance(values, dict) or name not in values:
+            return default
+        values = values[name]
+    return values
+
+
+def _flattened(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in values.items():
+        if isinstance(value, Mapping) and value:
+            yield from _flattened(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", value
+
+
+def _as_typed(value: Any) -> str:
+    return str(value).lower() if isinstance(value, bool) else repr(value)

@@ -1,0 +1,183 @@
+"""An experiment: every setting of one run, checked."""
+
+import math
+import platform
+from collections.abc import Mapping
+from dataclasses import dataclass
+from importlib.metadata import version
+from os import PathLike
+from pathlib import Path
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import tomli_w
+from pydantic import Field
+
+from glassbot.controllers import KINDS
+from glassbot.core import limits
+from glassbot.core.errors import InputError, other_format
+from glassbot.core.registry import Registry
+from glassbot.core.settings import Settings
+from glassbot.core.world import World
+from glassbot.episodes.rewards import find_reward
+from glassbot.runs.document import Document
+from glassbot.runs.presets import is_file_name, preset_path
+from glassbot.search import SEARCHES
+from glassbot.search.ageing import AgeingSettings
+from glassbot.search.contract import Task
+from glassbot.worlds import WORLDS
+
+FORMAT = 1
+
+Member = TypeVar("Member")
+
+
+class GeneralSettings(Settings):
+    seed: int = Field(0, ge=0, lt=2**63)
+    """All randomness follows from it."""
+
+
+class ScoreSettings(Settings):
+    episodes: int = Field(100, ge=1, le=limits.EPISODES)
+    """The number of unseen episodes on which a controller is scored."""
+
+
+class Choice(NamedTuple, Generic[Member]):
+    """A registered world, kind or search, with its settings."""
+
+    name: str
+    member: Member
+    settings: Settings
+
+
+# For each table that chooses from a registry: the key that does so, and its default.
+_CHOOSERS: dict[str, tuple[Registry[Any], str, str | None]] = {
+    "world": (WORLDS, "name", None),
+    "controller": (KINDS, "kind", "automaton"),
+    "search": (SEARCHES, "method", "online"),
+}
+_PLAIN_TABLES: dict[str, type[Settings]] = {"ageing": AgeingSettings, "score": ScoreSettings}
+_OTHER_KEYS = ("format", "seed", "reward", "versions")
+
+
+@dataclass(frozen=True)
+class Experiment:
+    seed: int
+    world: Choice[Any]
+    controller: Choice[Any]
+    search: Choice[Any]
+    ageing: AgeingSettings
+    score: ScoreSettings
+    reward: str | dict[str, float]
+
+    def build_world(self) -> World[Any]:
+        world: World[Any] = self.world.member(self.world.settings)
+        return world
+
+    def build_task(self, jobs: int) -> Task:
+        world = self.build_world()
+        kind = self.controller.member(world.interface, self.controller.settings)
+        return Task(world, kind, find_reward(world, self.reward), self.ageing, jobs)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Every setting, as its file has it."""
+        values: dict[str, Any] = {"format": FORMAT, "seed": self.seed, "reward": self.reward}
+        for table, (_, key, _) in _CHOOSERS.items():
+            choice = getattr(self, table)
+            values[table] = {key: choice.name, **choice.settings.model_dump(exclude_none=True)}
+        return values | {table: getattr(self, table).model_dump() for table in _PLAIN_TABLES}
+
+    def to_toml(self, without: tuple[str, ...] = ()) -> str:
+        libraries = {name: version(name) for name in ("glassbot", "numba", "numpy", "scipy")}
+        versions = {**libraries, "python": platform.python_version()}
+        values = {key: value for key, value in self.to_dict().items() if key not in without}
+        return tomli_w.dumps({**values, "versions": versions})
+
+
+def open_document(preset_or_file: str | PathLike[str]) -> Document:
+    name = str(preset_or_file)
+    if isinstance(preset_or_file, PathLike) or is_file_name(name):
+        return Document.read(Path(name))
+    return Document.read(preset_path(name), f"preset {name}")
+
+
+def read_experiment(document: Document, overrides: Mapping[str, Any]) -> Experiment:
+    original, document = document, document.with_overrides(overrides)
+    if (stated := document.get("format", FORMAT)) != FORMAT:
+        raise document.error("format", other_format(stated, FORMAT))
+    chosen = {table: _chosen(document, table) for table in _CHOOSERS}
+    models = {table: member.Settings for table, (_, member) in chosen.items()} | _PLAIN_TABLES
+    known = [
+        *_OTHER_KEYS,
+        *models,
+        *(f"{table}.{key}" for table, (_, key, _) in _CHOOSERS.items()),
+        *(f"{table}.{key}" for table, model in models.items() for key in model.model_fields),
+    ]
+    for key in document.values:
+        if key not in known:
+            raise document.unknown(key, known)
+    settings: dict[str, Any] = {
+        table: document.validate(
+            model, _table(original, document, table, model), f"{table}.", known
+        )
+        for table, model in models.items()
+    }
+    general = document.validate(GeneralSettings, {"seed": document.get("seed", 0)}, "", known)
+    choices = {table: Choice(*chosen[table], settings[table]) for table in _CHOOSERS}
+    with document.blaming(_likeliest_fault(document)):
+        world = choices["world"].member(settings["world"])
+    return Experiment(
+        seed=general.seed,
+        **choices,
+        ageing=settings["ageing"],
+        score=settings["score"],
+        reward=_reward(document, world),
+    )
+
+
+def _chosen(document: Document, table: str) -> tuple[str, Any]:
+    registry, key, default = _CHOOSERS[table]
+    name = document.table(table).get(key, default)
+    if name is None:
+        for stray in document.values.keys() - {*_OTHER_KEYS, *_CHOOSERS, *_PLAIN_TABLES}:
+            raise document.unknown(stray, [*_CHOOSERS, *_PLAIN_TABLES])
+        raise document.error(
+            table, f"{table}.{key} is missing. Choose from: {', '.join(registry)}."
+        )
+    with document.blaming(f"{table}.{key}"):
+        return registry.spelling(str(name)), registry[str(name)]
+
+
+def _table(
+    original: Document, document: Document, table: str, model: type[Settings]
+) -> dict[str, Any]:
+    values = document.table(table)
+    if table not in _CHOOSERS:
+        return values
+    _, key, default = _CHOOSERS[table]
+    if values.pop(key, default) == original.get(f"{table}.{key}", default):
+        return values
+    # An override chose another member, so what the file says about only the old one is moot.
+    return {
+        name: value
+        for name, value in values.items()
+        if name in model.model_fields or f"{table}.{name}" in document.overridden
+    }
+
+
+def _likeliest_fault(document: Document) -> str:
+    """Where to point when a world refuses its settings as a whole."""
+    if any(key.startswith("world.") for key in document.overridden - {"world.name"}):
+        return "world"
+    return "world.robots" if document.get("world.robots") else "world"
+
+
+def _reward(document: Document, world: World[Any]) -> str | dict[str, float]:
+    reward: str | dict[str, float] = document.get("reward", next(iter(world.rewards)))
+    with document.blaming("reward"):
+        if not isinstance(reward, str | dict):
+            raise InputError("reward must be a name, or a table of weights on measures.")
+        for name, weight in reward.items() if isinstance(reward, dict) else ():
+            if type(weight) not in (int, float) or not abs(weight) < math.inf:
+                raise InputError(f"reward.{name} should be a finite number, not {weight!r}.")
+        find_reward(world, reward)
+    return reward

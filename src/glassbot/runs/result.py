@@ -1,0 +1,90 @@
+"""What `evolve` and `evaluate` give back."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from glassbot.analysis.statistics import Estimate
+from glassbot.controllers.controller import Controller
+
+FORMAT = 1
+
+
+class Member(NamedTuple):
+    """One of the final population, with all its dead code."""
+
+    controller: Controller
+    fitness: float
+    extras: dict[str, Any]
+    """What its genome holds beyond its text, such as ages."""
+
+
+@dataclass(frozen=True, repr=False)
+class Result:
+    """A controller and its score on episodes that no search has seen."""
+
+    controller: Controller
+    world: str
+    seed: int
+    episodes: int
+    agent_cycles: int
+    """All that was simulated, search included."""
+    measures: dict[str, Estimate]
+    units: dict[str, str]
+    search: dict[str, Any] | None = None
+    history: list[dict[str, float]] = field(default_factory=list)
+    population: list[Member] = field(default_factory=list)
+    folder: Path | None = None
+
+    @property
+    def size(self) -> dict[str, int]:
+        return self.controller.size
+
+    def to_dict(self) -> dict[str, Any]:
+        """The contents of result.json."""
+        return {
+            "format": FORMAT,
+            "world": self.world,
+            "seed": self.seed,
+            "kind": self.controller.kind.name,
+            "episodes": self.episodes,
+            "agent_cycles": self.agent_cycles,
+            "size": self.size,
+            "measures": {name: estimate._asdict() for name, estimate in self.measures.items()},
+            **({"search": self.search} if self.search else {}),
+        }
+
+    def __repr__(self) -> str:
+        size = ", ".join(_counted(count, name) for name, count in self.size.items())
+        body = self.controller.body or "(empty: it decides nothing)"
+        episodes = _counted(self.episodes, "unseen episodes" if self.search else "episodes")
+        paragraphs = [
+            f"Champion: {size}\n\n{body}" if self.search else f"Controller: {size}",
+            "\n".join([f"Score in {self.world}, on {episodes}:", *self._measure_lines()]),
+            "\n".join(_remarks(self.search or {})),
+            f"Saved in {self.folder}" if self.folder else "",
+        ]
+        return "\n\n".join(filter(None, paragraphs))
+
+    def _measure_lines(self) -> list[str]:
+        width, lines = max(map(len, self.measures)), []
+        for name, (mean, low, high) in self.measures.items():
+            interval = "" if low is None else f"(95%: {low:.3f} to {high:.3f})"
+            lines.append(f"  {name:{width}} {mean:8.3f}  {interval:24} {self.units[name]}".rstrip())
+        return lines
+
+
+def _remarks(search: dict[str, Any]) -> list[str]:
+    remarks = []
+    if "successful_robots" in search:
+        remarks.append(
+            f"Successful robots: {search['successful_robots']} of {search['robots']} "
+            "(the paper's test, a positive fitness at the end)."
+        )
+    if capped := search.get("mutations", {}).get("capped"):
+        remarks.append(f"A size cap in [controller] stopped {_counted(capped, 'mutations')}.")
+    return remarks
+
+
+def _counted(count: int, plural: str) -> str:
+    return f"{count:,} {plural.removesuffix('s') if count == 1 else plural}"

@@ -1,0 +1,89 @@
+"""Age based stabilization (Merkel, König and Schmeck), for the parts of any kind of controller.
+
+A part grows older each time that its controller survives selection, as long as it is reachable.
+The older it is, the less likely a mutation is to change what it does.
+"""
+
+from typing import Any, Literal
+
+import numpy as np
+from pydantic import Field
+
+from glassbot.core.arrays import Bools, Doubles, Singles
+from glassbot.core.kind import Genomes, Kind, Outcome
+from glassbot.core.random import Key, generator
+from glassbot.core.settings import Settings
+
+_SHARE_OF_UNKNOWN_SAMPLES = 0.25
+
+
+class AgeingSettings(Settings):
+    enabled: bool = True
+    """With false, every age stays 1 and no mutation is blocked: the control."""
+    max_age: int = Field(255, ge=2, le=1_000_000)
+    """a_max: the age at which a part no longer changes."""
+    rejuvenation: Literal["reset", "dec"] = "reset"
+    """Whether a change takes a part's age back to 1, or down by 1."""
+    threshold: float = Field(0.2, ge=0, le=1)
+    """ϑ: the share of sampled readings on which a condition must hold to count as satisfiable."""
+    samples: int = Field(100, ge=1, le=10_000)
+    """The number of random readings on which that is judged."""
+    rest_threshold: float = Field(0.0, ge=0, le=1)
+    """A higher ϑ for conditions that lead to Stop or Idle. It has no effect below `threshold`."""
+    rest_floor: float = Field(0.0, ge=0, le=1)
+    """The least probability with which a mutation of a Stop or Idle state goes ahead."""
+
+
+class Ageing:
+    def __init__(self, kind: Kind[Any, Any], settings: AgeingSettings) -> None:
+        self.kind = kind
+        self.settings = settings
+        self.outcomes = np.zeros(len(Outcome), np.int64)
+        """How many attempts to mutate have had each Outcome."""
+        columns = [
+            (item.low, item.high, item.integer, item.optional) for item in kind.interface.inputs
+        ]
+        self._low, high, self._integer, self._optional = np.reshape(columns, (-1, 4)).T[..., None]
+        self._span = high - self._low + self._integer
+
+    def grow_older(self, genomes: Genomes, survivors: Bools, key: Key) -> None:
+        settings, ages = self.settings, genomes.ages
+        if not settings.enabled:
+            return
+        thresholds = np.full(ages.shape, settings.threshold)
+        if settings.rest_threshold > settings.threshold:
+            thresholds[self.kind.rest(genomes).leads_to_rest] = settings.rest_threshold
+        reachable = self.kind.reachable(genomes, self.sample_readings(key), thresholds)
+        ages += reachable & survivors[:, None] & (ages < settings.max_age)
+
+    def mutate(self, genomes: Genomes, chosen: Bools, key: Key) -> None:
+        """Try one mutation on each chosen member, and rejuvenate what it changed."""
+        outcomes, parts = self.kind.mutate(genomes, chosen, self.mutability(genomes), key)
+        self.outcomes += np.bincount(outcomes[chosen], minlength=len(Outcome))
+        (members,) = (outcomes == Outcome.SEMANTIC.value).nonzero()
+        self.rejuvenate(genomes, (members, parts[members]))
+
+    def rejuvenate(self, genomes: Genomes, where: Any) -> None:
+        """`where` indexes the ages."""
+        gently = self.settings.rejuvenation == "dec"
+        genomes.ages[where] = np.maximum(genomes.ages[where] - 1, 1) if gently else 1
+
+    def mutability(self, genomes: Genomes) -> Doubles:
+        """[member, part]: the paper's linear decay, from 1 at age 1 to 0 at the greatest age."""
+        settings = self.settings
+        mutability = (settings.max_age - genomes.ages) / (settings.max_age - 1)
+        if settings.rest_floor:
+            resting = self.kind.rest(genomes).rests
+            mutability[resting] = np.maximum(mutability[resting], settings.rest_floor)
+        return mutability
+
+    def sample_readings(self, key: Key) -> Singles:
+        """[input, sample]: uniform over each input's range, and at times unknown if it can be."""
+        draws, gaps = generator(key).random((2, len(self._low), self.settings.samples))
+        readings = self._low + draws * self._span
+        readings = np.where(self._integer, np.floor(readings), readings)
+        readings[gaps < self._optional * _SHARE_OF_UNKNOWN_SAMPLES] = np.nan
+        return np.asarray(readings, np.float32)
+
+    def summary(self) -> dict[str, int]:
+        return {outcome.name.lower(): int(self.outcomes[outcome]) for outcome in Outcome}

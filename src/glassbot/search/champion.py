@@ -1,0 +1,52 @@
+"""Choosing one controller from a search's finalists, by successive halving on fresh episodes."""
+
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from glassbot.core.kind import Genomes, Kind
+from glassbot.core.random import Key, derive_many
+from glassbot.episodes.scoring import Scorer
+
+
+class Champion(NamedTuple):
+    tree: Any
+    agent_cycles: int
+    """What the choice cost."""
+
+
+def choose_champion(
+    scorer: Scorer, finalists: Genomes, budget: int, key: Key, report: Callable[[float], None]
+) -> Champion:
+    """Spend at most `budget` agent-cycles. In each round all candidates meet the same episodes."""
+    kind, world = scorer.kind, scorer.world
+    trees = _distinct_behaviours(kind, finalists)
+    genomes, sizes = kind.encode(trees), [sum(kind.language.size(tree).values()) for tree in trees]
+    candidates, earned, spent = np.arange(len(trees)), np.zeros(len(trees)), 0
+    rounds = math.ceil(math.log2(len(trees)))
+    for number in range(rounds):
+        allowance = (budget - spent) // ((rounds - number) * len(candidates) * world.agents)
+        if allowance:
+            episodes, cycles = max(1, allowance // world.cycles), min(allowance, world.cycles)
+            keys = np.tile(derive_many(key, f"round {number}", episodes), len(candidates))
+            scores = scorer.score(
+                genomes,
+                candidates.repeat(episodes),
+                keys,
+                cycles,
+                lambda done, number=number: report((number + done) / rounds),  # type: ignore[misc]
+            )
+            spent += scores.agent_cycles
+            earned[candidates] += cycles * scores.rewards.reshape(-1, episodes).sum(axis=1)
+            candidates = np.array(sorted(candidates, key=lambda one: (-earned[one], sizes[one])))
+        candidates = candidates[: math.ceil(len(candidates) / 2)]
+    return Champion(trees[candidates[0]], spent)
+
+
+def _distinct_behaviours(kind: Kind[Any, Any], genomes: Genomes) -> list[Any]:
+    pruned = [kind.prune(kind.decode(genomes, member)) for member in range(len(genomes.ages))]
+    # A trip through the genome numbers the remaining parts anew.
+    compact = kind.encode(pruned)
+    return list(dict.fromkeys(kind.decode(compact, member) for member in range(len(pruned))))

@@ -1,0 +1,78 @@
+"""The contract of a search: it makes controllers better, one short step at a time."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from glassbot.core.arrays import Doubles
+from glassbot.core.kind import Genomes, Kind
+from glassbot.core.random import Key
+from glassbot.core.settings import Settings
+from glassbot.core.world import Reward, World
+from glassbot.episodes.scoring import Scorer
+from glassbot.search.ageing import Ageing, AgeingSettings
+
+
+@dataclass(frozen=True)
+class Task:
+    """What is to be searched for, and where."""
+
+    world: World[Any]
+    kind: Kind[Any, Any]
+    reward: Reward
+    ageing: AgeingSettings
+    jobs: int = 1
+
+    @property
+    def scorer(self) -> Scorer:
+        return Scorer(self.world, self.kind, self.reward, self.jobs)
+
+
+class Search(ABC):
+    """Its course depends on the task, its settings and its key alone."""
+
+    Settings: ClassVar[type[Settings]]
+
+    genomes: Genomes
+    fitness: Doubles
+    """[member]. Larger is better."""
+
+    def __init__(self, task: Task, settings: Any, key: Key) -> None:
+        self.task = task
+        self.settings = settings
+        self.key = key
+        self.ageing = Ageing(task.kind, task.ageing)
+        self.history: list[dict[str, float]] = []
+        """Rows with the same keys."""
+        self.agent_cycles = 0
+
+    @property
+    @abstractmethod
+    def done(self) -> float:
+        """The share of the work that is behind it. At 1 it has finished."""
+
+    @abstractmethod
+    def step(self, report: Callable[[float], None]) -> None:
+        """Go on a little. A long step calls `report` with what `done` would be."""
+
+    @abstractmethod
+    def finalists(self) -> Genomes:
+        """The members from which to choose the champion, the likeliest first."""
+
+    @abstractmethod
+    def summary(self) -> dict[str, Any]:
+        """What the result says about the search, as values for JSON."""
+
+    def _population_row(self) -> dict[str, float]:
+        """The columns of the history that every search has."""
+        sizes = self.task.kind.sizes(self.genomes)
+        ages = self.genomes.ages
+        return {
+            "agent_cycles": self.agent_cycles,
+            "mean_fitness": float(self.fitness.mean()),
+            "best_fitness": float(self.fitness.max()),
+            "worst_fitness": float(self.fitness.min()),
+            **{f"mean_{name}": float(size.mean()) for name, size in sizes.items()},
+            "mean_age": float(ages.sum() / max(1, (ages > 0).sum())),
+        }

@@ -1,0 +1,65 @@
+"""Distances from a point at the origin to discs and segments, in single precision."""
+
+import numpy as np
+
+from glassbot.core.arrays import Record
+from glassbot.core.jit import jitable
+
+Single = np.float32
+ZERO, ONE, NOTHING = Single(0), Single(1), Single(np.inf)
+
+
+@jitable
+def in_frame(x: Single, y: Single, cos: Single, sin: Single) -> tuple[Single, Single]:
+    """How far a point lies along a direction, and how far to its left."""
+    return x * cos + y * sin, y * cos - x * sin
+
+
+@jitable
+def nearest_on_segment(
+    x: Single, y: Single, along_x: Single, along_y: Single, per_length_squared: Single
+) -> tuple[Single, Single]:
+    share = min(max(-(x * along_x + y * along_y) * per_length_squared, ZERO), ONE)
+    return x + share * along_x, y + share * along_y
+
+
+@jitable
+def squared_distance_to_wall(wall: Record, x: Single, y: Single) -> Single:
+    near_x, near_y = nearest_on_segment(
+        wall["x"] - x, wall["y"] - y, wall["along_x"], wall["along_y"], wall["per_length_squared"]
+    )
+    return near_x * near_x + near_y * near_y
+
+
+# Of a convex shape, the nearest point within a cone is the nearest point of all if that lies in the
+# cone. Otherwise it lies on the cone's edge on that side. Both functions take the shape in the
+# cone's frame, and the cosine and sine of half the opening.
+
+
+@jitable
+def disc_in_cone(
+    x: Single, y: Single, distance: Single, radius: Single, edge_cos: Single, edge_sin: Single
+) -> Single:
+    along_edge, outside = in_frame(x, abs(y), edge_cos, edge_sin)
+    along, outside = (distance, ZERO) if outside <= ZERO else (along_edge, outside)
+    half_chord = np.sqrt(max(radius * radius - outside * outside, ZERO))
+    return along - half_chord if (outside <= radius) & (along_edge > ZERO) else NOTHING
+
+
+@jitable
+def segment_in_cone(
+    start: tuple[Single, Single],
+    along: tuple[Single, Single],
+    nearest: tuple[Single, Single],
+    distance: Single,
+    edge_cos: Single,
+    edge_sin: Single,
+) -> Single:
+    inside = abs(nearest[1]) * edge_cos <= nearest[0] * edge_sin
+    side_sin = edge_sin if nearest[1] >= ZERO else -edge_sin
+    start_x, start_y = in_frame(start[0], start[1], edge_cos, side_sin)
+    along_x, along_y = in_frame(along[0], along[1], edge_cos, side_sin)
+    share = -start_y / along_y
+    hit = start_x + share * along_x
+    on_edge = hit if (share >= ZERO) & (share <= ONE) & (hit > ZERO) else NOTHING
+    return distance if inside else on_edge
