@@ -31,7 +31,7 @@ _INERTIA = 5.0
 _KICK_POWER_RATE = 0.027
 _KICKABLE_MARGIN = 0.7
 _REACH = PLAYER_RADIUS + BALL_RADIUS + _KICKABLE_MARGIN
-KICK_NOISE = 0.1
+_KICK_NOISE = 0.1
 
 _FULL_STAMINA = 8000.0
 _FULL_CAPACITY = 130600.0
@@ -112,7 +112,7 @@ def _kick(player: Record, ball: Record, lane: int, cycle: int, noise: float) -> 
     push = power * _KICK_POWER_RATE * (1 - awkwardness)
     cosine, sine = direction(player.facing[lane] + _within(player.angle[lane], -180.0, 180.0))
     pace = length(ball.vx[lane], ball.vy[lane]) / (BALL_MOBILITY.top_speed * BALL_MOBILITY.decay)
-    spread = noise * KICK_NOISE * power / TOP_POWER * (1 + awkwardness + pace / 2)
+    spread = noise * _KICK_NOISE * power / TOP_POWER * (1 + awkwardness + pace / 2)
     noise_x, noise_y = scatter(draws(player, lane, cycle, FOR_COMMAND), spread)
     ball.ax[lane] += push * cosine + noise_x
     ball.ay[lane] += push * sine + noise_y

@@ -11,12 +11,13 @@ from glassbot.core.angles import angle_of, wrap
 from glassbot.core.arrays import Doubles, Record
 from glassbot.core.jit import jitable
 from glassbot.worlds.soccer.bodies import length
+from glassbot.worlds.soccer.motion import HALF_LENGTH, HALF_WIDTH
 
 # The server's normal view.
 VIEW_ANGLE = 120.0
 CYCLES_BETWEEN_SEES = 2
 
-RANGE = 125.0
+RANGE = 2 * length(HALF_LENGTH, HALF_WIDTH)
 _FELT_WITHIN = 3.0
 # So fine that the reported distance changes at most once within a cell.
 _CELLS_IN_A_METRE = 32

@@ -62,7 +62,7 @@ def _input(
 def _inputs(thing: str) -> tuple[Input, Input]:
     distance_slopes = [_FROM_AT_TO_VERY_NEAR, *_slopes(_DISTANCES)[1:]]
     return (
-        _input(f"{thing}.distance", 0, RANGE, "m", _DISTANCES, distance_slopes),
+        _input(f"{thing}.distance", 0, round(RANGE), "m", _DISTANCES, distance_slopes),
         _input(f"{thing}.direction", -180, 180, "deg", _DIRECTIONS, _slopes(_DIRECTIONS)),
     )
 
