@@ -1,0 +1,119 @@
+"""What every world promises, with every kind of controller in it."""
+
+import numpy as np
+import pytest
+
+import glassbot
+from glassbot.controllers import KINDS
+from glassbot.core.random import derive_many
+from glassbot.episodes.batch import Batch
+from glassbot.episodes.scoring import Scorer
+from tests.contract.cases import WORLD_NAMES, fitted_kind, small_world, varied_population
+
+MEMBERS = np.arange(12).repeat(2)
+KEYS = derive_many(3, "episodes", len(MEMBERS))
+
+
+@pytest.fixture(scope="module", params=WORLD_NAMES)
+def world(request):
+    return small_world(request.param)
+
+
+@pytest.fixture(scope="module", params=[*KINDS])
+def kind(request, world):
+    return fitted_kind(request.param, world)
+
+
+@pytest.fixture(scope="module")
+def genomes(kind):
+    return varied_population(kind)
+
+
+def scores(world, kind, genomes, which=slice(None), jobs=1):
+    """[measure or reward, episode]"""
+    scorer = Scorer(world, kind, next(iter(world.rewards.values())), jobs)
+    result = scorer.score(genomes, MEMBERS[which], KEYS[which])
+    return np.array([*result.measures.values(), result.rewards])
+
+
+def start(world, kind, genomes):
+    return Batch(world, kind, kind.express(genomes), MEMBERS.repeat(world.agents), KEYS)
+
+
+def test_a_world_describes_itself(world):
+    inputs = [item.name.casefold() for item in world.interface.inputs]
+    actions = [item.name.casefold() for one in world.interface.actuators for item in one.actions]
+    assert len(set(inputs)) == len(inputs)
+    assert len(set(actions)) == len(actions) > 0
+    assert all(item.low < item.high and item.step > 0 for item in world.interface.inputs)
+    assert "cycles" in world.counters
+    assert world.measures
+    assert world.rewards
+
+
+def test_scores_are_finite_and_within_their_bounds(world, kind, genomes):
+    table = scores(world, kind, genomes)
+    assert np.isfinite(table).all()
+    for values, measure in zip(table, world.measures.values(), strict=False):
+        assert ((values >= measure.low) & (values <= measure.high)).all()
+        assert not measure.yes_or_no or np.isin(values, (0, 1)).all()
+
+
+def test_scores_depend_on_neither_jobs_nor_the_rest_of_the_batch(world, kind, genomes):
+    together = scores(world, kind, genomes)
+    np.testing.assert_equal(scores(world, kind, genomes, jobs=5), together)
+    np.testing.assert_equal(scores(world, kind, genomes, slice(None, None, -1)), together[:, ::-1])
+    for episode in range(0, len(KEYS), 3):
+        np.testing.assert_equal(scores(world, kind, genomes, [episode]), together[:, [episode]])
+
+
+def test_slices_change_nothing(world, kind, genomes):
+    whole, sliced = start(world, kind, genomes), start(world, kind, genomes)
+    assert whole.run(91) == sum(sliced.run(7) for _ in range(13))
+    np.testing.assert_equal(sliced.exchange.counters, whole.exchange.counters)
+
+
+def test_counters_hold_no_state(world, kind, genomes):
+    kept, zeroed = start(world, kind, genomes), start(world, kind, genomes)
+    for _ in range(world.cycles):
+        kept.run(1)
+        zeroed.run(1)
+        zeroed.exchange.counters.fill(0)
+    np.testing.assert_equal(zeroed.exchange.memory, kept.exchange.memory)
+    wanted = kept.program.wanted
+    np.testing.assert_equal(zeroed.exchange.readings[wanted], kept.exchange.readings[wanted])
+
+
+def test_controllers_see_only_readings_that_the_interface_allows(world, kind, genomes):
+    batch, checked = start(world, kind, genomes), 0
+    while checked < 300 and batch.run(1):
+        for place in np.flatnonzero(batch.program.wanted):
+            item, seen = world.interface.inputs[place], batch.exchange.readings[place]
+            seen = seen[batch.exchange.due]
+            known = seen[~np.isnan(seen)] if item.optional else seen
+            assert ((known >= item.low) & (known <= item.high)).all()
+            assert not item.integer or (known == known.round()).all()
+            checked += 1
+    assert checked
+
+
+def test_a_world_in_plain_python_gets_both_commands_and_ends_its_episodes():
+    world = small_world("hover")
+    text = """
+        state climb: Main 0.25, Side -1
+        actuator engine
+          action Main: real 0 to 1
+        actuator fins
+          action Side: real -1 to 1
+    """
+    controller = glassbot.parse(text)
+    kind = controller.kind(world.interface.overlaid(controller.interface))
+    result = Scorer(world, kind).score(kind.encode([controller.tree]), MEMBERS * 0, KEYS)
+    expected = []
+    for craft in world.reset(KEYS):
+        coasting = int(craft.fuel % 3 == 0)
+        powered = min(craft.fuel - coasting, np.ceil((craft.height - 0.5 * coasting) / 0.25))
+        expected.append((coasting + powered, -powered))
+    np.testing.assert_equal(np.c_[result.measures["time"], result.measures["drift"]], expected)
+    assert 0 < result.measures["landed"].mean() < 1
+    assert result.agent_cycles == sum(time for time, _ in expected) < len(KEYS) * world.cycles
