@@ -1,6 +1,7 @@
 """`evolve` and `evaluate`."""
 
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,13 +11,14 @@ from glassbot.api.progress import progress_bar
 from glassbot.controllers.controller import Controller
 from glassbot.core import limits
 from glassbot.core.errors import InputError
+from glassbot.core.world import World
 from glassbot.episodes.scoring import usable_cores
-from glassbot.runs.experiment import open_document, read_experiment
+from glassbot.runs.experiment import Experiment, open_document, read_experiment
 from glassbot.runs.folder import claimed, write_result
 from glassbot.runs.result import Result
 from glassbot.runs.run import finish_run, score_controller, start_search
 
-_ONLY_FOR_SEARCHES = ("reward", "controller", "search", "ageing")
+_ONLY_FOR_SEARCHES = ("reward", "controller", "search", "ageing", "training")
 
 
 def evolve(
@@ -48,12 +50,14 @@ def evaluate(
     settings: Mapping[str, Any] | None = None,
     out: PathName | None = None,
     jobs: int | None = None,
+    server: str | None = None,
     progress: bool = False,
 ) -> Result:
     """Score a controller, or its file, on episodes in which every agent runs it.
 
     `world` is a name, or an experiment file whose world, seed and number of episodes are used. By
-    default it is the controller's own world. The other options are those of `evolve`.
+    default it is the controller's own world. `server`, "auto" or "HOST:PORT", plays soccer on
+    the real rcssserver. The other options are those of `evolve`.
     """
     loaded = controller if isinstance(controller, Controller) else load(controller, world)
     overrides = _overrides(settings, {"seed": seed, "score.episodes": episodes})
@@ -64,12 +68,26 @@ def evaluate(
         raise InputError("the controller names no world. Give one with --world.")
     document = world_document(world) if world is not None else named_world(str(loaded.world))
     resolved, cores = read_experiment(document, overrides), _checked_jobs(jobs)
-    with progress_bar(progress) as report:
-        return _saved(
-            lambda: score_controller(loaded, resolved, resolved.build_world(), cores, report),
-            out,
-            resolved.to_toml(without=_ONLY_FOR_SEARCHES),
-        )
+
+    def score() -> Result:
+        with progress_bar(progress) as report, _stage(resolved, server) as stage:
+            return replace(
+                score_controller(loaded, resolved, stage, cores, report), server=bool(server)
+            )
+
+    return _saved(score, out, resolved.to_toml(without=_ONLY_FOR_SEARCHES))
+
+
+def _stage(experiment: Experiment, server: str | None) -> AbstractContextManager[World[Any]]:
+    world = experiment.build_world()
+    if server is None:
+        return nullcontext(world)
+    from glassbot.worlds.soccer.server import connect
+    from glassbot.worlds.soccer.world import Soccer
+
+    if not isinstance(world, Soccer):
+        raise InputError(f"--server is for the soccer world, not {experiment.world.name}.")
+    return connect(world, server)
 
 
 def _saved(run: Callable[[], Result], out: PathName | None, experiment: str) -> Result:

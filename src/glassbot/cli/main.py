@@ -86,6 +86,9 @@ def evaluate(
     assignments: Assignments = None,
     out: Out = None,
     jobs: Jobs = None,
+    server: Annotated[
+        str | None, typer.Option(metavar="auto|HOST:PORT", help="Play on the real rcssserver.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Score a controller."""
@@ -97,6 +100,7 @@ def evaluate(
         settings=read_assignments(assignments),
         out=out,
         jobs=jobs,
+        server=server,
         progress=True,
     )
     _print(result.to_dict() if as_json else result)

@@ -9,3 +9,4 @@ if TYPE_CHECKING:
 
 KINDS: "Registry[type[Kind[Any, Any]]]" = Registry("controller kind")
 KINDS.register("automaton", "glassbot.controllers.automaton.kind:AutomatonKind", "A state machine.")
+KINDS.register("fuzzy", "glassbot.controllers.fuzzy.kind:FuzzyKind", "Fuzzy if-then rules.")

@@ -11,7 +11,7 @@ import numpy as np
 from glassbot.controllers.declarations import write_declarations
 from glassbot.controllers.syntax import FORMAT
 from glassbot.core.errors import InputError
-from glassbot.core.interface import NO_ACTION, Command, Interface
+from glassbot.core.interface import NO_ACTION, Actuator, Command, Interface
 from glassbot.core.jit import kernel
 from glassbot.core.kind import Kind
 from glassbot.core.numbers import single
@@ -51,6 +51,20 @@ class Controller:
         commands = self._robot.decide(readings)
         return commands[0] if len(commands) == 1 else commands
 
+    def outputs(self, readings: Readings) -> dict[str, float]:
+        """For fuzzy rules: each action's crisp value, whatever its priority.
+
+        It is NaN where no rule for the action fired, and 0 for a fired one that takes no value.
+        """
+        if self.kind.remembers:
+            raise InputError(
+                f"a controller of the kind {self.kind.name} has no outputs. Use decide."
+            )
+        commands = zip(
+            self.interface.action_places, self._without_priorities.decide(readings), strict=True
+        )
+        return {name: np.nan if item is None else float(item.value or 0) for name, item in commands}
+
     def reset(self) -> None:
         """Forget all earlier decisions."""
         self._robot.memory.fill(0)
@@ -80,6 +94,12 @@ class Controller:
     @cached_property
     def _robot(self) -> "_Robot":
         return _Robot(self.kind(self.interface), self.tree)
+
+    @cached_property
+    def _without_priorities(self) -> "_Robot":
+        names = self.interface.action_places
+        actuators = tuple(Actuator(name, (self.interface.action(name),)) for name in names)
+        return _Robot(self.kind(Interface(self.interface.inputs, actuators)), self.tree)
 
 
 _compiled = cache(kernel)

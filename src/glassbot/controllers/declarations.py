@@ -13,8 +13,10 @@ from glassbot.core.errors import InputError
 from glassbot.core.interface import Action, Actuator, Input, Interface, Quantity
 from glassbot.core.kind import Syntax
 from glassbot.core.numbers import show, single
+from glassbot.core.sets import FuzzySet
 
 _LARGEST_REAL = 1e30
+_LARGEST_CORNER = 1e31
 
 
 def read_declarations(declarations: Syntax) -> Interface:
@@ -43,6 +45,7 @@ def read_declarations(declarations: Syntax) -> Interface:
 def write_declarations(interface: Interface) -> Iterator[str]:
     for item in interface.inputs:
         yield _line("input", item.name, _write_range(item), "optional" * item.optional)
+        yield from _write_sets(item, indent=2)
     for actuator in interface.actuators:
         manner = _write_manner(actuator.none_still, actuator.none_continues)
         yield _line("actuator", actuator.name, manner and f"none {manner}")
@@ -50,15 +53,49 @@ def write_declarations(interface: Interface) -> Iterator[str]:
             values = _write_range(action) if action.takes_value else ""
             manner = _write_manner(action.still, action.continues)
             yield "  " + _line("action", action.name, values, manner)
+            yield from _write_sets(action, indent=4)
 
 
-def _read_input(name: str, values: Syntax, optional: Token | None) -> Input:
-    return Input(name, **_read_range(values), optional=optional is not None)
+def _read_input(name: str, values: Syntax, optional: Token | None, sets: Syntax) -> Input:
+    return Input(
+        name,
+        **_read_range(values),
+        sets=_read_sets(sets, least_corners=1),
+        optional=optional is not None,
+    )
 
 
-def _read_action(name: str, values: Syntax | None, manner: Token | None) -> Action:
+def _read_action(name: str, values: Syntax | None, manner: Token | None, sets: Syntax) -> Action:
     still, continues = _read_manner(manner)
-    return Action(name, **(_read_range(values) if values else {}), still=still, continues=continues)
+    if values is None:
+        if sets.children:
+            raise InputError(f"{name} has fuzzy sets, so it needs a range.")
+        return Action(name, still=still, continues=continues)
+    # An action's sets need an area, or they would have no centroid.
+    own_sets = _read_sets(sets, least_corners=2)
+    return Action(name, **_read_range(values), sets=own_sets, still=still, continues=continues)
+
+
+def _read_sets(syntax: Syntax, least_corners: int) -> tuple[FuzzySet, ...]:
+    sets: dict[str, FuzzySet] = {}
+    for name, *numbers in (item.children for item in syntax.children):
+        corners = [single(float(number)) for number in numbers]
+        with at(name):
+            if name.casefold() in sets:
+                raise InputError(f"the set {str(name)!r} is declared twice.")
+            if max(map(abs, corners)) > _LARGEST_CORNER:
+                raise InputError(f"a set's corners must stay within ±{show(_LARGEST_CORNER)}.")
+            if corners != sorted(corners) or len(set(corners)) < least_corners:
+                raise InputError(
+                    f"the corners of the set {str(name)!r} must rise from left to right."
+                )
+        sets[name.casefold()] = FuzzySet(str(name), *corners)
+    return tuple(sets.values())
+
+
+def _write_sets(item: Quantity, indent: int) -> Iterator[str]:
+    for fuzzy_set in item.sets:
+        yield " " * indent + _line("set", fuzzy_set.name, *map(show, fuzzy_set[1:]))
 
 
 def _read_manner(manner: Token | None) -> tuple[bool, bool]:

@@ -21,9 +21,11 @@ format: _FORMAT NUMBER
 world: _WORLD WORLD_NAME
 
 declarations: (input | actuator | action)*
-input: _INPUT NAME ":" range [OPTIONAL]
+input: _INPUT NAME ":" range [OPTIONAL] sets
 actuator: _ACTUATOR NAME [":" _NONE (STILL | CONTINUES)]
-action: _ACTION NAME [":" [range] [STILL | CONTINUES]]
+action: _ACTION NAME [":" [range] [STILL | CONTINUES]] sets
+sets: set*
+set: _SET NAME ":" NUMBER NUMBER NUMBER NUMBER
 range: (INTEGER | REAL) NUMBER _TO NUMBER [_STEP NUMBER] [_UNIT STRING]
 
 NAME: /[^\W\d]\w*(\.\w+)*/
@@ -43,7 +45,7 @@ _DESCRIPTIONS = {
     "ARROW": "'->'",
     "$END": "the end of the file",
 }
-_DECLARING = {"input", "actuator", "action"}
+_DECLARING = {"input", "actuator", "action", "set"}
 
 
 def parse_syntax(text: str, body_grammar: str) -> Syntax:

@@ -1,24 +1,18 @@
 """The one value in which kinds and worlds meet: named inputs, and actuators with named actions."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self, TypeAlias
 
 from glassbot.core.errors import InputError, unknown_name
 from glassbot.core.numbers import show, single
+from glassbot.core.sets import FuzzySet, covering_sets, even_peaks, slopes_between, symmetric_sets
 
 NO_ACTION = -1
 
-
-class FuzzySet(NamedTuple):
-    """A trapezoid: 0 up to `start`, 1 from `top_start` to `top_end`, and 0 from `end`."""
-
-    name: str
-    start: float
-    top_start: float
-    top_end: float
-    end: float
+Usage: TypeAlias = Mapping[str, Collection[str]]
+"""The inputs or the actions that a controller names, each with the fuzzy sets that it names."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +32,27 @@ class Quantity:
         step = self.step or (max(1, round(usual_step)) if self.integer else usual_step)
         for name, value in (("low", self.low), ("high", self.high), ("step", step)):
             object.__setattr__(self, name, single(value))
+        object.__setattr__(self, "sets", _in_singles(self.sets))
+
+    @cached_property
+    def fuzzy_sets(self) -> tuple[FuzzySet, ...]:
+        """Its own sets, or else five evenly spaced ones."""
+        peaks = even_peaks(self.low, self.high)
+        usual = covering_sets(list(peaks), slopes_between(peaks), self.low, self.high)
+        return self.sets or _in_singles(usual)
+
+    def only(self, sets: Collection[str]) -> Self:
+        """As a file declares it: with just these sets, and nothing that only variation needs."""
+        kept = [item for item in self.fuzzy_sets if item.name in sets]
+        return replace(self, sets=tuple(sorted(kept, key=lambda item: (item[1:], item.name))))
+
+    def completed_by(self, own: "Quantity") -> Self:
+        """A declared quantity, with those sets of the world's `own` that it does not replace."""
+        names = {item.name.casefold() for item in self.sets}
+        others = own.fuzzy_sets if self.sets else own.sets
+        return replace(
+            self, sets=(*self.sets, *(item for item in others if item.name.casefold() not in names))
+        )
 
     def constant(self, value: float) -> float:
         """`value` as this quantity holds it. One that it cannot take is an InputError."""
@@ -70,11 +85,16 @@ class Action(Quantity):
     def takes_value(self) -> bool:
         return not self.ignores_value and self.low < self.high
 
-    def as_declared(self) -> "Action":
-        """Without what only variation needs, and files therefore leave out."""
+    @cached_property
+    def fuzzy_sets(self) -> tuple[FuzzySet, ...]:
+        if not self.takes_value:
+            return ()
+        return self.sets or _in_singles(symmetric_sets(even_peaks(self.low, self.high)))
+
+    def only(self, sets: Collection[str]) -> Self:
         if self.takes_value:
-            return self
-        return Action(self.name, still=self.still, continues=self.continues)
+            return super().only(sets)
+        return type(self)(self.name, still=self.still, continues=self.continues)
 
 
 @dataclass(frozen=True)
@@ -128,15 +148,17 @@ class Interface:
         actuator, place = self.action_places[_spelling("action", name, self.action_places)]
         return self.actuators[actuator].actions[place]
 
-    def only(self, inputs: Collection[str], actions: Collection[str]) -> "Interface":
+    def only(self, inputs: Usage, actions: Usage) -> "Interface":
         """The part that a controller uses. Every actuator stays, so decisions keep their shape."""
         return Interface(
-            tuple(item for item in self.inputs if item.name in inputs),
+            tuple(item.only(inputs[item.name]) for item in self.inputs if item.name in inputs),
             tuple(
                 replace(
                     actuator,
                     actions=tuple(
-                        item.as_declared() for item in actuator.actions if item.name in actions
+                        item.only(actions[item.name])
+                        for item in actuator.actions
+                        if item.name in actions
                     ),
                     codes=(),
                 )
@@ -154,7 +176,7 @@ class Interface:
         for item in declared.inputs:
             own = self.input(item.name)
             _check_unit(item, own)
-            inputs[self.input_places[own.name]] = item
+            inputs[self.input_places[own.name]] = item.completed_by(own)
         theirs = [action for actuator in declared.actuators for action in actuator.actions]
         by_own_name = {self.action(action.name).name: action for action in theirs}
         actuators = [_overlaid_actuator(actuator, by_own_name) for actuator in self.actuators]
@@ -180,7 +202,7 @@ def _checked_action(declared: Action, own: Action) -> Action:
             f"this world's {own.name} takes values from {show(own.low)} to {show(own.high)}, "
             "and the controller declares others."
         )
-    return declared
+    return declared.completed_by(own)
 
 
 def _check_unit(declared: Quantity, own: Quantity) -> None:
@@ -189,6 +211,10 @@ def _check_unit(declared: Quantity, own: Quantity) -> None:
             f"this world's {own.name} is in {own.unit!r}, "
             f"and the controller declares it in {declared.unit!r}."
         )
+
+
+def _in_singles(sets: Iterable[FuzzySet]) -> tuple[FuzzySet, ...]:
+    return tuple(FuzzySet(item.name, *map(single, item[1:])) for item in sets)
 
 
 def _spelling(what: str, name: str, names: Collection[str]) -> str:

@@ -12,8 +12,10 @@ from collections.abc import Callable, Iterator, Sequence
 from enum import IntEnum
 from typing import Any, ClassVar, Generic, NamedTuple, Protocol, TypeAlias, TypeVar
 
+import numpy as np
+
 from glassbot.core.arrays import Array, Bools, Doubles, Indices, Ints, Singles
-from glassbot.core.interface import Interface
+from glassbot.core.interface import Interface, Usage
 from glassbot.core.random import Key
 from glassbot.core.settings import Settings
 
@@ -88,8 +90,8 @@ class Language(ABC, Generic[Tree]):
     def write(self, tree: Tree, interface: Interface) -> str: ...
 
     @abstractmethod
-    def used(self, tree: Tree) -> tuple[set[str], set[str]]:
-        """The names of the inputs and of the actions that occur in the tree."""
+    def used(self, tree: Tree) -> tuple[Usage, Usage]:
+        """The inputs and the actions that occur in the tree."""
 
     @abstractmethod
     def size(self, tree: Tree) -> dict[str, int]: ...
@@ -101,6 +103,8 @@ class Kind(ABC, Generic[Tree, Population]):
     name: ClassVar[str]
     language: ClassVar[Language[Any]]
     Settings: ClassVar[type[Settings]]
+    remembers: ClassVar[bool] = True
+    """Whether a decision can depend on earlier readings."""
 
     decide: Callable[[Any, Indices, Array, Bools, Singles, Ints, Singles], None]
     """A jitable (program, members[agent], memory, due[agent], readings[input, agent],
@@ -131,8 +135,20 @@ class Kind(ABC, Generic[Tree, Population]):
         """Zeros, with the agent as the last axis. Zeroing an agent's memory restarts it."""
 
     @abstractmethod
+    def random(self, count: int, key: Key) -> Population:
+        """Small random controllers."""
+
     def founders(self, count: int, key: Key) -> Population:
-        """The population with which the kind's own paper starts."""
+        """What a living swarm starts with."""
+        return self.random(count, key)
+
+    @abstractmethod
+    def cross(self, genomes: Population, mates: Ints, key: Key) -> tuple[Population, Bools]:
+        """Each member's child: its own head, and the tail of mates[member].
+
+        Two members that name each other get complementary children, and one that names itself a
+        copy. Also returns [member, part]: the children's parts that the cut went through.
+        """
 
     @abstractmethod
     def mutate(
@@ -165,6 +181,11 @@ class Kind(ABC, Generic[Tree, Population]):
 def select(genomes: Population, members: Array) -> Population:
     """A new population of copies of the given members."""
     return type(genomes)(*(array.take(members, axis=0) for array in genomes))
+
+
+def concatenate(first: Population, second: Population) -> Population:
+    """Both must have the same capacity."""
+    return type(first)(*(np.concatenate(pair) for pair in zip(first, second, strict=True)))
 
 
 def overwrite(genomes: Population, members: Array, source: Population, origins: Array) -> None:

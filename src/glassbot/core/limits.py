@@ -3,10 +3,13 @@
 FILE_CHARACTERS = 1_000_000
 NESTING = 100
 STATES = 10_000
+RULES = 10_000
 ROBOTS = 100_000
 FIELD_MM = 200_000
 CYCLES = 1_000_000_000
 EPISODES = 1_000_000
+POPULATION = 100_000
+GENERATIONS = 1_000_000
 JOBS = 4096
 # Readings and constants are single-precision numbers, which hold every integer up to here.
 EXACT_INTEGER = 2**24

@@ -70,6 +70,8 @@ class Document:
         key = f"{prefix}{error['loc'][0]}"
         if error["type"] == "extra_forbidden":
             raise self.unknown(key, known)
+        if error["type"] == "value_error":
+            raise self.error(key, f"{key}: {error['ctx']['error']}")
         wanted = error["msg"].removeprefix("Input ")
         raise self.error(key, f"{key} {wanted}, not {_as_typed(error['input'])}.")
 

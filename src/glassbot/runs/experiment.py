@@ -56,7 +56,7 @@ _CHOOSERS: dict[str, tuple[Registry[Any], str, str | None]] = {
     "search": (SEARCHES, "method", "online"),
 }
 _PLAIN_TABLES: dict[str, type[Settings]] = {"ageing": AgeingSettings, "score": ScoreSettings}
-_OTHER_KEYS = ("format", "seed", "reward", "versions")
+_OTHER_KEYS = ("format", "seed", "reward", "training", "versions")
 
 
 @dataclass(frozen=True)
@@ -68,13 +68,15 @@ class Experiment:
     ageing: AgeingSettings
     score: ScoreSettings
     reward: str | dict[str, float]
+    training: dict[str, Any]
+    """The world's settings that are different during the search."""
 
     def build_world(self) -> World[Any]:
         world: World[Any] = self.world.member(self.world.settings)
         return world
 
     def build_task(self, jobs: int) -> Task:
-        world = self.build_world()
+        world = self.world.member(self.world.settings.model_copy(update=self.training))
         kind = self.controller.member(world.interface, self.controller.settings)
         return Task(world, kind, find_reward(world, self.reward), self.ageing, jobs)
 
@@ -84,6 +86,7 @@ class Experiment:
         for table, (_, key, _) in _CHOOSERS.items():
             choice = getattr(self, table)
             values[table] = {key: choice.name, **choice.settings.model_dump(exclude_none=True)}
+        values["training"] = self.training
         return values | {table: getattr(self, table).model_dump() for table in _PLAIN_TABLES}
 
     def to_toml(self, without: tuple[str, ...] = ()) -> str:
@@ -111,6 +114,7 @@ def read_experiment(document: Document, overrides: Mapping[str, Any]) -> Experim
         *models,
         *(f"{table}.{key}" for table, (_, key, _) in _CHOOSERS.items()),
         *(f"{table}.{key}" for table, model in models.items() for key in model.model_fields),
+        *(f"training.{key}" for key in models["world"].model_fields),
     ]
     for key in document.values:
         if key not in known:
@@ -131,6 +135,7 @@ def read_experiment(document: Document, overrides: Mapping[str, Any]) -> Experim
         ageing=settings["ageing"],
         score=settings["score"],
         reward=_reward(document, world),
+        training=_training(original, document, choices["world"], known),
     )
 
 
@@ -150,11 +155,13 @@ def _chosen(document: Document, table: str) -> tuple[str, Any]:
 def _table(
     original: Document, document: Document, table: str, model: type[Settings]
 ) -> dict[str, Any]:
-    values = document.table(table)
-    if table not in _CHOOSERS:
+    values, chooser = document.table(table), "world" if table == "training" else table
+    if chooser not in _CHOOSERS:
         return values
-    _, key, default = _CHOOSERS[table]
-    if values.pop(key, default) == original.get(f"{table}.{key}", default):
+    _, key, default = _CHOOSERS[chooser]
+    if table == chooser:
+        values.pop(key, None)
+    if document.get(f"{chooser}.{key}", default) == original.get(f"{chooser}.{key}", default):
         return values
     # An override chose another member, so what the file says about only the old one is moot.
     return {
@@ -162,6 +169,19 @@ def _table(
         for name, value in values.items()
         if name in model.model_fields or f"{table}.{name}" in document.overridden
     }
+
+
+def _training(
+    original: Document, document: Document, world: Choice[Any], known: list[str]
+) -> dict[str, Any]:
+    model = type(world.settings)
+    changes = _table(original, document, "training", model)
+    if not changes:
+        return {}
+    settings = document.validate(model, world.settings.model_dump() | changes, "training.", known)
+    with document.blaming("training"):
+        world.member(settings)
+    return {key: getattr(settings, key) for key in changes}
 
 
 def _likeliest_fault(document: Document) -> str:

@@ -35,6 +35,8 @@ class Result:
     history: list[dict[str, float]] = field(default_factory=list)
     population: list[Member] = field(default_factory=list)
     folder: Path | None = None
+    server: bool = False
+    """Whether the episodes were played on the real rcssserver, whose noise has no seed."""
 
     @property
     def size(self) -> dict[str, int]:
@@ -51,6 +53,7 @@ class Result:
             "agent_cycles": self.agent_cycles,
             "size": self.size,
             "measures": {name: estimate._asdict() for name, estimate in self.measures.items()},
+            **({"server": True} if self.server else {}),
             **({"search": self.search} if self.search else {}),
         }
 
@@ -58,9 +61,10 @@ class Result:
         size = ", ".join(_counted(count, name) for name, count in self.size.items())
         body = self.controller.body or "(empty: it decides nothing)"
         episodes = _counted(self.episodes, "unseen episodes" if self.search else "episodes")
+        world = f"{self.world} on rcssserver" if self.server else self.world
         paragraphs = [
             f"Champion: {size}\n\n{body}" if self.search else f"Controller: {size}",
-            "\n".join([f"Score in {self.world}, on {episodes}:", *self._measure_lines()]),
+            "\n".join([f"Score in {world}, on {episodes}:", *self._measure_lines()]),
             "\n".join(_remarks(self.search or {})),
             f"Saved in {self.folder}" if self.folder else "",
         ]

@@ -11,6 +11,7 @@ from glassbot.controllers.controller import Controller
 from glassbot.core.progress import Progress
 from glassbot.core.random import derive, derive_many
 from glassbot.core.world import World
+from glassbot.episodes.rewards import find_reward
 from glassbot.episodes.scoring import Scorer
 from glassbot.runs.experiment import Experiment
 from glassbot.runs.result import Member, Result
@@ -33,15 +34,16 @@ def finish_run(experiment: Experiment, search: Search, progress: Progress) -> Re
     while search.done < 1:
         search.step(report)
         report(search.done)
+    world = experiment.build_world()
     champion = choose_champion(
-        task.scorer,
+        Scorer(world, task.kind, find_reward(world, experiment.reward), task.jobs),
         search.finalists(),
         search.agent_cycles // _SEARCH_COST_PER_CHAMPION_COST,
         derive(experiment.seed, "champion"),
         partial(progress, "Choosing the champion"),
     )
     controller = _controller(experiment, search, champion.tree)
-    result = score_controller(controller, experiment, task.world, task.jobs, progress)
+    result = score_controller(controller, experiment, world, task.jobs, progress)
     return replace(
         result,
         agent_cycles=search.agent_cycles + champion.agent_cycles + result.agent_cycles,

@@ -11,3 +11,8 @@ SEARCHES: "Registry[type[Search]]" = Registry("search method")
 SEARCHES.register(
     "online", "glassbot.search.online:OnlineSearch", "Evolution inside one living swarm."
 )
+SEARCHES.register(
+    "generational",
+    "glassbot.search.generational:GenerationalSearch",
+    "A population that is scored by episodes.",
+)

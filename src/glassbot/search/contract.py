@@ -13,6 +13,8 @@ from glassbot.core.world import Reward, World
 from glassbot.episodes.scoring import Scorer
 from glassbot.search.ageing import Ageing, AgeingSettings
 
+MOST_FINALISTS = 64
+
 
 @dataclass(frozen=True)
 class Task:

@@ -13,9 +13,7 @@ from glassbot.core.kind import Genomes, overwrite, select
 from glassbot.core.random import Key, derive, derive_many
 from glassbot.core.settings import Settings
 from glassbot.episodes.batch import Batch
-from glassbot.search.contract import Search, Task
-
-_MOST_FINALISTS = 64
+from glassbot.search.contract import MOST_FINALISTS, Search, Task
 
 
 class OnlineSettings(Settings):
@@ -96,7 +94,7 @@ class OnlineSearch(Search):
             self._record()
 
     def finalists(self) -> Genomes:
-        return select(self.genomes, np.argsort(-self.fitness, kind="stable")[:_MOST_FINALISTS])
+        return select(self.genomes, np.argsort(-self.fitness, kind="stable")[:MOST_FINALISTS])
 
     def summary(self) -> dict[str, Any]:
         successful = int((self.fitness > 0).sum())

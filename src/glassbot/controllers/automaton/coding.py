@@ -12,12 +12,12 @@ from glassbot.controllers.automaton.tree import (
     Automaton,
     Comparison,
     Condition,
-    Junction,
     Presence,
     State,
     Transition,
     join,
 )
+from glassbot.controllers.junctions import Junction
 from glassbot.core.interface import NO_ACTION, Command, Interface
 
 Node = tuple[int, int, int, float]

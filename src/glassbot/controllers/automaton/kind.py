@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from glassbot.controllers.automaton import coding, deciding, mutation, program, reach
+from glassbot.controllers.automaton import coding, crossing, deciding, mutation, program, reach
+from glassbot.controllers.automaton.drawing import random_automaton
 from glassbot.controllers.automaton.genome import (
     FALSE,
     AutomatonGenomes,
@@ -19,9 +20,9 @@ from glassbot.controllers.automaton.settings import DISTRIBUTIONS, AutomatonSett
 from glassbot.controllers.automaton.syntactic import AutomatonCaps
 from glassbot.controllers.automaton.tree import Automaton
 from glassbot.controllers.tables import InterfaceTables, tabulate
-from glassbot.core.arrays import Array, Bools, Doubles, Singles
+from glassbot.core.arrays import Array, Bools, Doubles, Ints, Singles
 from glassbot.core.kind import Kind, Mutations, Rest
-from glassbot.core.random import Key
+from glassbot.core.random import Key, generator
 
 
 class AutomatonKind(Kind[Automaton, AutomatonGenomes]):
@@ -70,7 +71,20 @@ class AutomatonKind(Kind[Automaton, AutomatonGenomes]):
     def new_memory(self, program: Any, agents: int) -> Array:
         return deciding.new_memory(agents)
 
+    def random(self, count: int, key: Key) -> AutomatonGenomes:
+        random = generator(key)
+        return self.encode(
+            [random_automaton(self.interface, self._caps, random) for _ in range(count)]
+        )
+
+    def cross(
+        self, genomes: AutomatonGenomes, mates: Ints, key: Key
+    ) -> tuple[AutomatonGenomes, Bools]:
+        children = crossing.cross(genomes, mates, self._caps, key)
+        return children, np.zeros(children.ages.shape, np.bool_)
+
     def founders(self, count: int, key: Key) -> AutomatonGenomes:
+        """Empty automata, as in the paper."""
         return allocate(count, len(self.interface.actuators), *self._caps)
 
     def mutate(

@@ -1,23 +1,21 @@
 """The readable part of a `.fsm` file."""
 
-from typing import Literal
-
 from lark import Token
 
 from glassbot.controllers.automaton.tree import (
     Automaton,
     Comparison,
     Condition,
-    Junction,
     Presence,
     State,
     Transition,
     join,
 )
+from glassbot.controllers.junctions import WORDS, Junction
 from glassbot.controllers.syntax import at, wrapped
 from glassbot.core import limits
 from glassbot.core.errors import InputError, unknown_name
-from glassbot.core.interface import Command, Interface
+from glassbot.core.interface import Command, Interface, Usage
 from glassbot.core.kind import Language, Syntax
 from glassbot.core.numbers import show
 
@@ -39,7 +37,6 @@ OPERATOR: /<=|>=|!=|!~|==|[=<>~≠≤≥≈≉]/
 """
 _SYNONYMS = {"==": "=", "≠": "!=", "≤": "<=", "≥": ">=", "≈": "~", "≉": "!~"}
 _MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
-_WORDS: dict[str, Literal["and", "or"]] = {"any_of": "or", "all_of": "and"}
 
 
 class AutomatonLanguage(Language[Automaton]):
@@ -69,13 +66,14 @@ class AutomatonLanguage(Language[Automaton]):
                 lines.append(wrapped(line, indent=5))
         return "\n".join(lines)
 
-    def used(self, tree: Automaton) -> tuple[set[str], set[str]]:
+    def used(self, tree: Automaton) -> tuple[Usage, Usage]:
         tests = [atom for atom in tree.atoms if not isinstance(atom, bool)]
         operands = [test.operand for test in tests if isinstance(test, Comparison)]
         inputs = {test.input for test in tests} | {
             name for name in operands if isinstance(name, str)
         }
-        return inputs, {command.action for state in tree.states for command in state.commands}
+        actions = [command.action for state in tree.states for command in state.commands]
+        return dict.fromkeys(inputs, ()), dict.fromkeys(actions, ())
 
     def size(self, tree: Automaton) -> dict[str, int]:
         return {
@@ -108,8 +106,8 @@ def write_condition(condition: Condition) -> str:
 
 def read_condition(syntax: Syntax, interface: Interface) -> Condition:
     parts = syntax.children
-    if syntax.data in _WORDS:
-        return join(_WORDS[syntax.data], [read_condition(part, interface) for part in parts])
+    if syntax.data in WORDS:
+        return join(WORDS[syntax.data], [read_condition(part, interface) for part in parts])
     with at(parts[0]):
         if syntax.data == "truth":
             return bool(parts[0].type == "TRUE")

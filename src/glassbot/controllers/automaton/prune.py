@@ -6,12 +6,12 @@ from glassbot.controllers.automaton.tree import (
     Automaton,
     Comparison,
     Condition,
-    Junction,
     Presence,
     State,
     Transition,
     join,
 )
+from glassbot.controllers.junctions import Junction
 from glassbot.core.interface import Interface
 
 

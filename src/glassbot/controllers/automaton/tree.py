@@ -1,9 +1,10 @@
 """An automaton as immutable values. Inputs, actions and states are referred to by name."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import TypeAlias, cast
 
+from glassbot.controllers.junctions import Junction, Word, atoms, joined
 from glassbot.core.interface import Command
 
 OPERATORS = ("=", "~", "<=", ">=", "<", ">", "!~", "!=")
@@ -25,16 +26,8 @@ class Presence:
     known: bool
 
 
-@dataclass(frozen=True)
-class Junction:
-    """Two or more conditions, none of them a junction of the same word. Build one with `join`."""
-
-    word: Literal["and", "or"]
-    operands: tuple["Condition", ...]
-
-
 Atom: TypeAlias = bool | Comparison | Presence
-Condition: TypeAlias = Atom | Junction
+Condition: TypeAlias = Atom | Junction[Atom]
 
 
 @dataclass(frozen=True)
@@ -62,22 +55,12 @@ class Automaton:
 
     @property
     def atoms(self) -> list[Atom]:
-        return [atom for transition in self.transitions for atom in atoms(transition.condition)]
+        found: list[Atom] = []
+        for transition in self.transitions:
+            found += atoms(cast(Junction[Atom], transition.condition))
+        return found
 
 
-def join(word: Literal["and", "or"], operands: Iterable[Condition]) -> Condition:
-    flat: list[Condition] = []
-    for operand in operands:
-        same_word = isinstance(operand, Junction) and operand.word == word
-        flat += operand.operands if isinstance(operand, Junction) and same_word else [operand]
-    if len(flat) > 1:
-        return Junction(word, tuple(flat))
-    return flat[0] if flat else word == "and"
-
-
-def atoms(condition: Condition) -> Iterator[Atom]:
-    if isinstance(condition, Junction):
-        for operand in condition.operands:
-            yield from atoms(operand)
-    else:
-        yield condition
+def join(word: Word, operands: Iterable[Condition]) -> Condition:
+    """With no operands, `and` is true and `or` is false."""
+    return joined(word, list(operands) or [word == "and"])

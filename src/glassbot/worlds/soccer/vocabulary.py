@@ -1,8 +1,7 @@
 """The inputs, actions and fuzzy sets of the RoboCup chapter."""
 
-from itertools import pairwise
-
-from glassbot.core.interface import Action, Actuator, FuzzySet, Input, Interface
+from glassbot.core.interface import Action, Actuator, Input, Interface
+from glassbot.core.sets import Slope, covering_sets, slopes_between, symmetric_sets
 from glassbot.worlds.soccer.commands import TOP_POWER
 from glassbot.worlds.soccer.vision import RANGE
 
@@ -39,45 +38,27 @@ _POWERS = {
 # At 1.2 m the ball is surely out of reach.
 _FROM_AT_TO_VERY_NEAR = (0.7, 1.2)
 
-Peaks = dict[str, float] | dict[str, int]
-Slope = tuple[float, float]
-
-
-def _slopes(peaks: Peaks) -> list[Slope]:
-    """One set falls and the next rises over the middle half of the gap between their peaks."""
-    return [
-        (round(low + (high - low) / 4, 6), round(high - (high - low) / 4, 6))
-        for low, high in pairwise(peaks.values())
-    ]
-
 
 def _input(
-    name: str, low: float, high: float, unit: str, peaks: Peaks, slopes: list[Slope]
+    name: str, low: float, high: float, unit: str, names: list[str], slopes: list[Slope]
 ) -> Input:
-    edges = pairwise([(low, low), *slopes, (high, high)])
-    sets = (FuzzySet(word, *rise, *fall) for word, (rise, fall) in zip(peaks, edges, strict=True))
-    return Input(name, low, high, unit=unit, sets=tuple(sets), optional=True)
-
-
-def _inputs(thing: str) -> tuple[Input, Input]:
-    distance_slopes = [_FROM_AT_TO_VERY_NEAR, *_slopes(_DISTANCES)[1:]]
-    return (
-        _input(f"{thing}.distance", 0, round(RANGE), "m", _DISTANCES, distance_slopes),
-        _input(f"{thing}.direction", -180, 180, "deg", _DIRECTIONS, _slopes(_DIRECTIONS)),
+    return Input(
+        name, low, high, unit=unit, sets=covering_sets(names, slopes, low, high), optional=True
     )
 
 
-def _symmetric_sets(peaks: Peaks) -> tuple[FuzzySet, ...]:
-    """Sets whose centroids are their peaks. The nearer neighbour decides each one's width."""
-    sets = []
-    for name, peak in peaks.items():
-        quarter = min(abs(other - peak) for other in peaks.values() if other != peak) / 4
-        sets.append(FuzzySet(name, *(peak + quarter * count for count in (-3, -1, 1, 3))))
-    return tuple(sets)
+def _inputs(thing: str) -> tuple[Input, Input]:
+    distance_slopes = [_FROM_AT_TO_VERY_NEAR, *slopes_between(_DISTANCES)[1:]]
+    return (
+        _input(f"{thing}.distance", 0, round(RANGE), "m", list(_DISTANCES), distance_slopes),
+        _input(
+            f"{thing}.direction", -180, 180, "deg", list(_DIRECTIONS), slopes_between(_DIRECTIONS)
+        ),
+    )
 
 
 def _powered(name: str, idle: bool = False) -> Action:
-    return Action(name, 0, TOP_POWER, sets=_symmetric_sets(_POWERS), still=idle, ignores_value=idle)
+    return Action(name, 0, TOP_POWER, sets=symmetric_sets(_POWERS), still=idle, ignores_value=idle)
 
 
 _SKILLS = Actuator(
@@ -91,7 +72,7 @@ _SKILLS = Actuator(
         _powered("RunTowardBall"),
         _powered("RunTowardMyGoal"),
         _powered("Run"),
-        Action("Turn", -180, 180, unit="deg", sets=_symmetric_sets(_DIRECTIONS)),
+        Action("Turn", -180, 180, unit="deg", sets=symmetric_sets(_DIRECTIONS)),
         _powered("DoNothing", idle=True),
     ),
 )

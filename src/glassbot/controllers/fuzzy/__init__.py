@@ -1,0 +1,1 @@
+"""Fuzzy rules on a messy chromosome, from the RoboCup chapter."""
