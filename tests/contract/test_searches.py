@@ -8,7 +8,7 @@ import pytest
 from glassbot.controllers import KINDS
 from glassbot.core.errors import InputError
 from glassbot.core.random import derive
-from glassbot.search import SEARCHES
+from glassbot.search import SEARCHES, checkpoint
 from glassbot.search.ageing import AgeingSettings
 from glassbot.search.contract import Task
 from tests.contract.cases import fitted_kind, small_world, those_of, trees_of
@@ -58,6 +58,19 @@ def test_one_seed_gives_one_result_on_any_number_of_cores(method, kind):
     first = outcome(finished(started(method, kind)))
     assert outcome(finished(started(method, kind, jobs=3))) == first
     assert outcome(finished(started(method, kind, seed=2))) != first
+
+
+def test_a_search_that_is_restored_after_every_step_ends_the_same(method, kind):
+    """It fails for an attribute that is missing from STATE."""
+    search = started(method, kind)
+    while search.done < 1:
+        search.step(lambda done: None)
+        assert len(search.finalists().ages) > 0
+        saved, search = checkpoint.save(search, "one"), started(method, kind)
+        checkpoint.restore(search, saved, "one")
+    unbroken = finished(started(method, kind))
+    assert outcome(search) == outcome(unbroken)
+    assert search.ageing.summary() == unbroken.ageing.summary()
 
 
 def test_parts_age_up_to_the_limit_unless_ageing_is_off(method, kind):

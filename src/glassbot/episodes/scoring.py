@@ -3,15 +3,22 @@
 import math
 import os
 from collections.abc import Callable
-from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
-from dataclasses import dataclass, field
+from concurrent.futures import (
+    FIRST_EXCEPTION,
+    CancelledError,
+    Executor,
+    Future,
+    ThreadPoolExecutor,
+    wait,
+)
+from dataclasses import dataclass, field, replace
 from threading import Event
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from glassbot.core.arrays import Array, Doubles, Keys
-from glassbot.core.kind import Genomes, Kind, Program
+from glassbot.core.kind import Genomes, Kind, Program, select
 from glassbot.core.world import Reward, World
 from glassbot.episodes.batch import Batch
 
@@ -38,6 +45,8 @@ class Scorer:
     kind: Kind[Any, Any]
     reward: Reward | None = None
     jobs: int = 1
+    cluster: Executor | None = None
+    """If set, it plays the episodes, and `jobs` is its number of cores."""
 
     def score(
         self,
@@ -48,23 +57,38 @@ class Scorer:
         report: Callable[[float], None] = lambda done: None,
     ) -> Scores:
         """Play one episode for each key, with `members[episode]` in control."""
-        work = _Work(self, self.kind.express(genomes), cycles or self.world.cycles)
         jobs = self.jobs if self.world.concurrent else 1
         batches = jobs * math.ceil(len(keys) / (jobs * self.world.episodes_in_a_batch))
         shares = np.array_split(np.arange(len(keys)), min(batches, len(keys)))
+        cycles = cycles or self.world.cycles
+        if self.cluster:
+            alone, futures = replace(self, jobs=1, cluster=None), []
+            for share in shares:
+                needed, places = np.unique(members[share], return_inverse=True)
+                arguments = select(genomes, needed), places, keys[share], cycles
+                futures.append(self.cluster.submit(alone.score, *arguments))
+            return _gathered(futures, lambda: report(sum(map(Future.done, futures)) / len(futures)))
+        work = _Work(self, self.kind.express(genomes), cycles)
         with ThreadPoolExecutor(jobs) as pool:
             try:
                 futures = [pool.submit(work.play, members[share], keys[share]) for share in shares]
-                while True:
-                    done, pending = wait(futures, _SECONDS_BETWEEN_REPORTS, FIRST_EXCEPTION)
-                    for future in done:
-                        future.result()
-                    report(work.episodes_done / len(keys))
-                    if not pending:
-                        return _joined([future.result() for future in futures])
+                return _gathered(futures, lambda: report(work.episodes_done / len(keys)))
             finally:
                 work.stop.set()
-                pool.shutdown(cancel_futures=True)
+
+
+def _gathered(futures: list[Future[Scores]], report: Callable[[], None]) -> Scores:
+    pending = set(futures)
+    try:
+        while pending:
+            done, pending = wait(pending, _SECONDS_BETWEEN_REPORTS, FIRST_EXCEPTION)
+            for future in done:
+                future.result()
+            report()
+    finally:
+        for future in pending:
+            future.cancel()
+    return _joined([future.result() for future in futures])
 
 
 @dataclass

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from concurrent.futures import Executor
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -25,16 +26,29 @@ class Task:
     reward: Reward
     ageing: AgeingSettings
     jobs: int = 1
+    cluster: Executor | None = None
 
     @property
     def scorer(self) -> Scorer:
-        return Scorer(self.world, self.kind, self.reward, self.jobs)
+        return Scorer(self.world, self.kind, self.reward, self.jobs, self.cluster)
 
 
 class Search(ABC):
     """Its course depends on the task, its settings and its key alone."""
 
     Settings: ClassVar[type[Settings]]
+    STATE: ClassVar[tuple[str, ...]] = (
+        "genomes",
+        "fitness",
+        "history",
+        "agent_cycles",
+        "ageing.outcomes",
+    )
+    """The attributes that steps change, which a checkpoint holds. A subclass adds its own.
+
+    Each is an array, a number, a value for JSON, or a named tuple of these. `__init__` gives it its
+    type, and an array its dtype and number of axes. Lengths may change.
+    """
 
     genomes: Genomes
     fitness: Doubles
@@ -56,11 +70,21 @@ class Search(ABC):
 
     @abstractmethod
     def step(self, report: Callable[[float], None]) -> None:
-        """Go on a little. A long step calls `report` with what `done` would be."""
+        """Go on a little. A long step calls `report` with what `done` would be.
+
+        `report` raises to stop the run. The search is then thrown away, so a step need not leave
+        it in order: checkpoints are taken only between steps.
+        """
+
+    def restored(self) -> None:  # noqa: B027
+        """Rebuild what is derived from the state, after a checkpoint has replaced that."""
 
     @abstractmethod
     def finalists(self) -> Genomes:
-        """The members from which to choose the champion, the likeliest first."""
+        """The members from which to choose the champion, the likeliest first.
+
+        After any step, the first one is the best so far.
+        """
 
     @abstractmethod
     def summary(self) -> dict[str, Any]:

@@ -46,6 +46,7 @@ class GenerationalSettings(Settings):
 
 class GenerationalSearch(Search):
     Settings = GenerationalSettings
+    STATE = ("generation", "leaders", "leader_fitness")
     settings: GenerationalSettings
 
     def __init__(self, task: Task, settings: GenerationalSettings, key: Key) -> None:

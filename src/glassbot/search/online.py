@@ -49,6 +49,17 @@ class OnlineSettings(Settings):
 
 class OnlineSearch(Search):
     Settings = OnlineSettings
+    STATE = (
+        "cycle",
+        "rested_at",
+        "remembered",
+        "remembered_fitness",
+        "unrecorded",
+        "summed_fitness",
+        "peak_fitness",
+        "swarm.state",
+        "swarm.exchange",
+    )
     settings: OnlineSettings
 
     def __init__(self, task: Task, settings: OnlineSettings, key: Key) -> None:
@@ -58,6 +69,9 @@ class OnlineSearch(Search):
         self.cycle = 0
         self.genomes = task.kind.founders(len(self.robots), derive(key, "founders"))
         self.fitness = np.zeros(len(self.robots))
+        self.summed_fitness = np.zeros(len(self.robots))
+        """Over all snapshots."""
+        self.peak_fitness = np.zeros(len(self.robots))
         self.rested_at = np.zeros(len(self.robots), np.int64)
         remembering = self.robots if settings.memory_genome else self.robots[:0]
         self.remembered = select(self.genomes, remembering)
@@ -93,17 +107,26 @@ class OnlineSearch(Search):
         if self.cycle % settings.record_every == 0 or self.cycle == settings.cycles:
             self._record()
 
+    def restored(self) -> None:
+        swarm = self.swarm
+        swarm.program = self.task.kind.express(self.genomes)
+        swarm.tally = dict(zip(swarm.tally, swarm.exchange.counters, strict=True))
+
     def finalists(self) -> Genomes:
         return select(self.genomes, np.argsort(-self.fitness, kind="stable")[:MOST_FINALISTS])
 
     def summary(self) -> dict[str, Any]:
         successful = int((self.fitness > 0).sum())
+        lifetime = self.summed_fitness / max(1, self.cycle // self.settings.snapshot_every)
         return {
             "cycles": self.cycle,
             "robots": len(self.robots),
             "successful_robots": successful,
             "successful_share": successful / len(self.robots),
             "successful_run": successful > 0,
+            "lifetime_fitness": float(lifetime.mean()),
+            "lifetime_fitness_spread": float(np.ptp(lifetime)),
+            "peak_fitness_spread": float(np.ptp(self.peak_fitness)),
         }
 
     def _live(self, cycles: int) -> None:
@@ -117,6 +140,8 @@ class OnlineSearch(Search):
 
     def _take_snapshot(self) -> bool:
         self.fitness += self.task.reward.of(self.swarm.tally)
+        self.summed_fitness += self.fitness
+        np.maximum(self.peak_fitness, self.fitness, out=self.peak_fitness)
         self.unrecorded += self.swarm.exchange.counters
         self.swarm.exchange.counters.fill(0)
         if self.settings.memory_genome:
