@@ -1,0 +1,1 @@
+"""A controller in other forms: one module for each target."""
