@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from glassbot.api.loading import parse as parse
     from glassbot.api.running import evaluate as evaluate
     from glassbot.api.running import evolve as evolve
+    from glassbot.api.verifying import verify as verify
     from glassbot.controllers.controller import Controller as Controller
     from glassbot.core.errors import GlassbotError as GlassbotError
     from glassbot.core.errors import InputError as InputError
@@ -27,6 +28,7 @@ _ADDRESSES = {
     "load": "api.loading:load",
     "parse": "api.loading:parse",
     "show": "api.catalogue:show",
+    "verify": "api.verifying:verify",
 }
 
 if not TYPE_CHECKING:

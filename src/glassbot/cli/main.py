@@ -1,9 +1,8 @@
 """The verbs."""
 
-import json
 import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -17,8 +16,10 @@ from glassbot.cli.options import (
     Out,
     Seed,
     World,
+    print_output,
     read_assignments,
 )
+from glassbot.cli.verify import verify
 from glassbot.core.errors import GlassbotError, InputError
 
 app = typer.Typer(
@@ -74,7 +75,7 @@ def evolve(
     result = glassbot.evolve(
         experiment, seed=seed, settings=settings, out=folder, jobs=jobs, progress=True
     )
-    _print({**result.to_dict(), "folder": str(folder)} if as_json else result)
+    print_output({**result.to_dict(), "folder": str(folder)} if as_json else result)
 
 
 @app.command()
@@ -103,7 +104,10 @@ def evaluate(
         server=server,
         progress=True,
     )
-    _print(result.to_dict() if as_json else result)
+    print_output(result.to_dict() if as_json else result)
+
+
+app.command()(verify)
 
 
 @app.command("list")
@@ -115,7 +119,7 @@ def list_names(as_json: Json = False) -> None:
         "\n".join([f"{title.title()}:", *(f"  {name:{width}}  {group[name]}" for name in group)])
         for title, group in groups.items()
     ]
-    _print(groups if as_json else "\n\n".join(paragraphs))
+    print_output(groups if as_json else "\n\n".join(paragraphs))
 
 
 @app.command()
@@ -125,8 +129,4 @@ def show(
 ) -> None:
     """Print a preset, to start an experiment file from."""
     text = catalogue.show(preset)
-    _print({"preset": preset, "toml": text} if as_json else text.rstrip())
-
-
-def _print(output: Any) -> None:
-    print(json.dumps(output, indent=2, allow_nan=False) if isinstance(output, dict) else output)
+    print_output({"preset": preset, "toml": text} if as_json else text.rstrip())

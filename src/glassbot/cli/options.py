@@ -1,5 +1,6 @@
 """The options that several verbs share."""
 
+import json
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any
@@ -37,3 +38,7 @@ def read_assignments(assignments: list[str] | None) -> dict[str, Any]:
         except (ValueError, RecursionError):
             settings[key] = {"True": True, "False": False}.get(value, value)
     return settings
+
+
+def print_output(output: Any) -> None:
+    print(json.dumps(output, indent=2, allow_nan=False) if isinstance(output, dict) else output)

@@ -40,7 +40,7 @@ class FuzzyLanguage(Language[Ruleset]):
         return Ruleset(
             tuple(
                 Rule(
-                    _read_premise(premise, interface),
+                    read_premise(premise, interface),
                     tuple(_read_consequent(interface, *item.children) for item in consequents),
                 )
                 for premise, *consequents in (rule.children for rule in body.children)
@@ -83,10 +83,10 @@ def write_premise(premise: Premise) -> str:
     )
 
 
-def _read_premise(syntax: Syntax, interface: Interface) -> Premise:
+def read_premise(syntax: Syntax, interface: Interface) -> Premise:
     if syntax.data in WORDS:
         return joined(
-            WORDS[syntax.data], [_read_premise(item, interface) for item in syntax.children]
+            WORDS[syntax.data], [read_premise(item, interface) for item in syntax.children]
         )
     leading_not, subject, inner_not, word = syntax.children
     with at(subject):

@@ -80,16 +80,16 @@ def _write_clause(clause: Record, gene: Record, term: Record, is_last: bool) -> 
     clause["input"], clause["negated"] = term["input"], gene["negated"]
     clause["ends_and"] = is_last or gene["connector"] == OR
     clause["depth"] = 0 if is_last else gene["depth"]
-    clause["left_zero"], clause["left_slope"] = _ramp(
+    clause["left_zero"], clause["left_slope"] = ramp(
         term["start"], term["top_start"], 1, gene["negated"]
     )
-    clause["right_zero"], clause["right_slope"] = _ramp(
+    clause["right_zero"], clause["right_slope"] = ramp(
         term["end"], term["top_end"], -1, gene["negated"]
     )
 
 
 @jitable
-def _ramp(foot: np.float32, top: np.float32, inward: int, negated: bool) -> tuple[float, float]:
+def ramp(foot: np.float32, top: np.float32, inward: int, negated: bool) -> tuple[float, float]:
     """The zero and the slope of one side. A sheer side belongs to the top."""
     width = abs(np.float64(top) - np.float64(foot))
     slope = inward / width if width else inward * _SHEER

@@ -1,0 +1,1 @@
+"""Formulas about readings, and whether any reading makes one true."""

@@ -1,0 +1,132 @@
+"""Z3, in a context of its own and limited by work rather than time, so that answers repeat."""
+
+import math
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import z3
+
+from glassbot.analysis.logic import grid
+from glassbot.analysis.logic.facts import LEVEL, Above, Exceeds, Fact, Known, Ramp
+from glassbot.analysis.logic.formulas import Formula, Node, Point, UndecidedError, below
+from glassbot.core.interface import Input
+
+# No one question may use up more than this share of the effort.
+_SHARE_FOR_A_QUESTION = 4
+# More than the relative error of the two double-precision operations that compute a ramp.
+_RAMP_ERROR = Fraction(1, 2**50)
+
+
+class Solution(NamedTuple):
+    point: Point
+    exact: bool
+    """Whether it surely satisfies the formula. Otherwise rounding has a say."""
+
+
+class Solver:
+    """Its variables range over more numbers than single precision has, so "none" is a proof."""
+
+    def __init__(self, inputs: Mapping[str, Input], nodes: list[Node], effort: int) -> None:
+        self._inputs, self._nodes, self._effort = inputs, nodes, effort
+        self._context = z3.Context()
+        self._solver = z3.SimpleSolver(ctx=self._context)
+        self._solver.set(rlimit=max(1, effort // _SHARE_FOR_A_QUESTION))
+        self._terms: dict[Formula, Any] = {}
+        self._values: dict[str, Any] = {}
+        self._known: dict[str, Any] = {}
+        self._has_ramps = False
+
+    def solve(self, formula: Formula) -> Solution | None:
+        if self._effort <= self._spent():
+            raise UndecidedError
+        term = self._term(formula)
+        self._solver.push()
+        self._solver.add(term)
+        answer = self._solver.check()
+        model = self._solver.model() if answer == z3.sat else None
+        self._solver.pop()
+        if answer == z3.unknown:
+            raise UndecidedError
+        return None if model is None else self._solution(model)
+
+    def _spent(self) -> int:
+        statistics = self._solver.statistics()
+        return int(statistics.get_key_value("rlimit count")) if self._terms else 0
+
+    def _solution(self, model: Any) -> Solution:
+        point, exact = {}, not self._has_ramps
+        for name, variable in self._values.items():
+            value = Fraction(model.eval(variable, True).as_string())
+            if name == LEVEL:
+                point[name] = float(value)
+                continue
+            integer = self._inputs[name].integer
+            point[name] = grid.ceiling(value, integer)
+            if point[name] != value:
+                # No reading lies in this gap, so no later answer need.
+                under, over = self._number(grid.floor(value, integer)), self._number(point[name])
+                self._solver.add(z3.Or(variable <= under, variable >= over))
+                exact = False
+        for name, known in self._known.items():
+            if z3.is_false(model.eval(known, True)):
+                point[name] = math.nan
+        return Solution(point, exact)
+
+    def _term(self, formula: Formula) -> Any:
+        for number in below(self._nodes, formula, self._terms):
+            node = self._nodes[number]
+            self._terms[number] = (
+                self._all(sorted(node)) if isinstance(node, frozenset) else self._fact(node)
+            )
+        return self._signed(formula)
+
+    # These two use Z3's C functions, since z3.And and z3.Not spend most of their time on checks.
+    def _signed(self, formula: Formula) -> Any:
+        if formula not in self._terms:
+            negation = z3.Z3_mk_not(self._context.ref(), self._terms[~formula].ast)
+            self._terms[formula] = z3.BoolRef(negation, self._context)
+        return self._terms[formula]
+
+    def _all(self, formulas: list[Formula]) -> Any:
+        terms = (z3.Ast * len(formulas))(*(self._signed(item).ast for item in formulas))
+        return z3.BoolRef(z3.Z3_mk_and(self._context.ref(), len(terms), terms), self._context)
+
+    def _fact(self, fact: Fact) -> Any:
+        value = self._value(fact.name)
+        match fact:
+            case Known(name):
+                self._known[name] = z3.FreshBool(ctx=self._context)
+                return self._known[name]
+            case Above(_, bound):
+                return value > (int(bound) if value.is_int() else self._number(bound))
+            case Exceeds(_, other, margin):
+                difference, (limit, inclusive) = value - self._value(other), grid.reach(margin)
+                if difference.is_int():
+                    return difference > grid.floor(limit, True, inclusive)
+                end = self._number(limit)
+                return difference > end if inclusive else difference >= end
+            case Ramp(_, zero, slope):
+                over, level = z3.FreshBool(ctx=self._context), self._value(LEVEL)
+                most, least = (
+                    (value - self._number(zero)) * self._number(Fraction(slope) * (1 + error))
+                    for error in (_RAMP_ERROR, -_RAMP_ERROR)
+                )
+                self._solver.add(z3.If(over, most > level, least <= level))
+                self._has_ramps = True
+                return over
+
+    def _value(self, name: str) -> Any:
+        if name not in self._values:
+            item = self._inputs.get(name)
+            declare = z3.Int if item and item.integer else z3.Real
+            value = self._values[name] = declare(len(self._values), self._context)
+            if item is None:
+                self._solver.add(value >= 0, value < 1)
+            else:
+                held = int if item.integer else lambda end: self._number(grid.exact(end))
+                self._solver.add(value >= held(item.low), value <= held(item.high))
+        return self._values[name]
+
+    def _number(self, value: float | Fraction) -> Any:
+        return z3.RealVal(str(Fraction(value)), self._context)

@@ -1,0 +1,1 @@
+"""Smaller controllers that decide the same, or that score about the same."""
