@@ -191,4 +191,6 @@ def concatenate(first: Population, second: Population) -> Population:
 def overwrite(genomes: Population, members: Array, source: Population, origins: Array) -> None:
     """Copy the `origins` of `source` over `members`. The two populations may be one."""
     for target, array in zip(genomes, source, strict=True):
-        target[members] = array.take(origins, axis=0)
+        # As plain bytes, since NumPy assigns records field by field, which is many times slower.
+        opaque = np.dtype((np.void, array.itemsize))
+        target.view(opaque)[members] = array.view(opaque).take(origins, axis=0)
