@@ -10,7 +10,7 @@ from glassbot.controllers import KINDS
 from glassbot.controllers.controller import Controller
 from glassbot.core.interface import NO_ACTION
 from glassbot.core.jit import is_jitable, kernel
-from glassbot.core.kind import NO_PART, Outcome, overwrite, select
+from glassbot.core.kind import NO_PART, Outcome, concatenate, overwrite, select
 from glassbot.core.random import derive
 from glassbot.search.ageing import Ageing, AgeingSettings
 from tests.contract.cases import (
@@ -78,7 +78,7 @@ def test_a_written_file_reads_back_without_its_world(kind, genomes):
     for tree in trees_of(kind, genomes):
         controller = Controller(type(kind), tree, kind.interface, "gone")
         again = glassbot.parse(str(controller))
-        assert again.tree == tree
+        assert again == controller
         assert str(again) == str(controller)
         assert pickle.loads(pickle.dumps(controller)) == controller
 
@@ -179,3 +179,23 @@ def test_a_copy_brings_its_ages_and_shares_nothing(kind, genomes):
     assert kind.decode(copy, 0) == trees[3]
     np.testing.assert_equal(copy.ages[0], genomes.ages[0])
     assert kind.extras(copy, 0) == kind.extras(genomes, 0)
+
+
+def test_random_controllers_differ_and_follow_from_their_key(kind):
+    trees = trees_of(kind, kind.random(20, KEY))
+    assert trees == trees_of(kind, kind.random(20, KEY)) == trees_of(kind, kind.encode(trees))
+    assert len(set(trees)) > 10
+
+
+def test_crossing_gives_valid_children_and_leaves_the_parents(kind, genomes):
+    parents = concatenate(genomes, kind.random(12, KEY))
+    before, members = trees_of(kind, parents), np.arange(24, dtype=np.int32)
+    copies, cut = kind.cross(parents, members, KEY)
+    assert trees_of(kind, copies) == before
+    assert not cut.any()
+    children, cut = kind.cross(parents, members[::-1].copy(), KEY)
+    assert trees_of(kind, parents) == before != trees_of(kind, children)
+    assert not cut[children.ages == 0].any()
+    for tree in trees_of(kind, children):
+        controller = Controller(type(kind), tree, kind.interface, None)
+        assert glassbot.parse(str(controller)) == controller
