@@ -127,7 +127,14 @@ def test_each_listed_preset_is_shown_as_a_valid_experiment(run, preset):
         ("evolve paper-avoid --set ageing.rejuvenation=rest", "'reset' or 'dec'"),
         ("evolve paper-avoid --set reward.sped=1", "Did you mean 'speed'?"),
         ("evolve paper-avoid --set world.name=soccer", "neighbours"),
-        ("evolve paper-gate --set world.gate_width=980", "must be less than"),
+        ("evolve paper-gate --set world.gate_width=980", "less than world.height"),
+        ("evolve paper-gate --set world.gate_width=979.9999999999999", "less than world.height"),
+        ("evolve paper-avoid --set reward.speed=1e308", "within ±1,000,000,000"),
+        (f"evolve paper-avoid --set search.reproduce_every={2**63}", "search.reproduce_every"),
+        pytest.param(
+            f"evolve paper-avoid --out {'x' * 300}", "cannot be written", id="long folder"
+        ),
+        pytest.param(f"evolve {'x' * 300}.toml", "cannot be read", id="long file"),
         ("evolve paper-avoid --seed -1", "seed"),
         ("evolve paper-avoid --jobs 0", "jobs must be from 1"),
         ("evolve paper-avoid --out a.fsm", "already exists"),
@@ -154,6 +161,8 @@ def test_a_bad_argument_gets_one_message(run, arguments, words):
         ("[search]", "", ("line 6", "Did you mean 'search.mates'?")),
         ("4", "0", ("line 6", "search.mates")),
         ("[world]", "format = 2\n[world]", ("line 1", "format 2")),
+        ("[world]", 'format = "1"\n[world]', ("line 1", "format '1'")),
+        ("[world]", "format = true\n[world]", ("line 1", "format True")),
     ],
 )
 def test_a_bad_experiment_file_is_named_with_its_line(run, old, new, words):
@@ -167,6 +176,7 @@ def test_a_bad_experiment_file_is_named_with_its_line(run, old, new, words):
         (b"h7", b"hh7", ("line 5", "Did you mean 'h7'?")),
         (b"-> dodge", b"-> dodeg", ("line 5", "Did you mean 'dodge'?")),
         (b"Move 4", b"Move 400", ("line 4", "1 to 255")),
+        (b"world avoid", b"format = 1", ("line 2", "expected a number")),
         (b"Move", b"Mov\xe9", ("UTF-8",)),
         pytest.param(b"#", b"#" * 1_000_000, ("limit",), id="huge"),
     ],

@@ -101,7 +101,7 @@ def _parser(body_grammar: str) -> Lark:
 
 def _check_format(text: str) -> None:
     """Before parsing, since a newer format may have another grammar."""
-    stated = re.match(r"\s*(?:world\s+\S+\s+)?format\s+(\S+)", without_comments(text), re.I)
+    stated = re.match(r"\s*(?:world\s+\S+\s+)?format\s+([-+.\d]\S*)", without_comments(text), re.I)
     if stated and stated[1] != str(FORMAT):
         raise InputError(other_format(stated[1], FORMAT))
 

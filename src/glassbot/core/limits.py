@@ -11,5 +11,6 @@ EPISODES = 1_000_000
 POPULATION = 100_000
 GENERATIONS = 1_000_000
 JOBS = 4096
+REWARD_WEIGHT = 1e9
 # Readings and constants are single-precision numbers, which hold every integer up to here.
 EXACT_INTEGER = 2**24

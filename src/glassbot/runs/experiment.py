@@ -1,6 +1,5 @@
 """An experiment: every setting of one run, checked."""
 
-import math
 import platform
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -105,7 +104,7 @@ def open_document(preset_or_file: str | PathLike[str]) -> Document:
 
 def read_experiment(document: Document, overrides: Mapping[str, Any]) -> Experiment:
     original, document = document, document.with_overrides(overrides)
-    if (stated := document.get("format", FORMAT)) != FORMAT:
+    if (stated := repr(document.get("format", FORMAT))) != str(FORMAT):
         raise document.error("format", other_format(stated, FORMAT))
     chosen = {table: _chosen(document, table) for table in _CHOOSERS}
     models = {table: member.Settings for table, (_, member) in chosen.items()} | _PLAIN_TABLES
@@ -197,7 +196,10 @@ def _reward(document: Document, world: World[Any]) -> str | dict[str, float]:
         if not isinstance(reward, str | dict):
             raise InputError("reward must be a name, or a table of weights on measures.")
         for name, weight in reward.items() if isinstance(reward, dict) else ():
-            if type(weight) not in (int, float) or not abs(weight) < math.inf:
-                raise InputError(f"reward.{name} should be a finite number, not {weight!r}.")
+            if type(weight) not in (int, float) or not abs(weight) <= limits.REWARD_WEIGHT:
+                raise InputError(
+                    f"reward.{name} should be a number within ±{limits.REWARD_WEIGHT:,.0f}, "
+                    f"not {weight!r}."
+                )
         find_reward(world, reward)
     return reward

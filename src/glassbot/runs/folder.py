@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
@@ -18,7 +19,7 @@ _EXPERIMENT = "experiment.toml"
 def unused_path(stem: Path) -> Path:
     """`stem`, or else the first of stem-2, stem-3, ... that does not exist."""
     paths = (stem.with_name(f"{stem.name}-{number}") if number > 1 else stem for number in count(1))
-    return next(path for path in paths if not path.exists())
+    return next(path for path in paths if not os.path.lexists(path))
 
 
 def write_result(folder: Path, result: Result) -> None:
@@ -49,7 +50,7 @@ def as_json(values: dict[str, Any]) -> str:
 @contextmanager
 def claimed(folder: Path, experiment: str) -> Iterator[None]:
     """Take a new or empty folder for a run, and leave nothing behind if the run does not end."""
-    made = [path for path in (folder, *folder.parents) if not path.exists()]
+    made = [path for path in (folder, *folder.parents) if not os.path.lexists(path)]
     try:
         folder.mkdir(parents=True, exist_ok=True)
         if any(folder.iterdir()):

@@ -21,13 +21,13 @@ class OnlineSettings(Settings):
     """The length of the run."""
     mates: int = Field(4, ge=1, le=100)
     """m: a robot takes the best controller among itself and its m − 1 nearest neighbours."""
-    mutate_every: int = Field(100, ge=1)
+    mutate_every: int = Field(100, ge=1, le=limits.CYCLES)
     """S, in cycles."""
-    reproduce_every: int = Field(200, ge=1)
+    reproduce_every: int = Field(200, ge=1, le=limits.CYCLES)
     """T, in cycles."""
-    snapshot_every: int = Field(50, ge=1)
+    snapshot_every: int = Field(50, ge=1, le=limits.CYCLES)
     """F: how often the reward is added to a robot's fitness, in cycles."""
-    evaporate_every: int = Field(300, ge=1)
+    evaporate_every: int = Field(300, ge=1, le=limits.CYCLES)
     """V, in cycles."""
     evaporation: float = Field(2.0, ge=1)
     """E: what the fitness is then divided by. The result is rounded toward zero."""
@@ -37,13 +37,13 @@ class OnlineSettings(Settings):
     """Whether robots mate when they meet, and then rest for T cycles, rather than all at once."""
     radio_range: float = Field(200.0, gt=0)
     """When decentralized: the distance between centres within which robots meet."""
-    listen_every: int = Field(10, ge=1)
+    listen_every: int = Field(10, ge=1, le=limits.CYCLES)
     """When decentralized: how often a rested robot listens for others, in cycles."""
     memory_genome: bool = False
     """Whether a robot whose fitness is not positive returns to its best controller so far."""
-    recall_every: int = Field(1000, ge=1)
+    recall_every: int = Field(1000, ge=1, le=limits.CYCLES)
     """How often it may do so, in cycles."""
-    record_every: int = Field(1200, ge=1)
+    record_every: int = Field(1200, ge=1, le=limits.CYCLES)
     """The cycles between rows of the history."""
 
 

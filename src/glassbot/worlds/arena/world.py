@@ -84,9 +84,9 @@ class Gate(Arena):
     rewards = {"paper": Reward(_gate_snapshot, _SNAPSHOT_CYCLES)}
 
     def _lay_out(self, settings: GateSettings) -> Layout:
-        if settings.gate_width >= settings.height:
+        if settings.gate_width > settings.height - 1:
             raise InputError(
-                f"world.gate_width ({settings.gate_width:g}) must be less than "
+                f"world.gate_width ({settings.gate_width:g}) must be at least 1 mm less than "
                 f"world.height ({settings.height:g})."
             )
         return divided_field(settings.width, settings.height, settings.gate_width)
