@@ -135,6 +135,13 @@ class Kind(ABC, Generic[Tree, Population]):
         """Zeros, with the agent as the last axis. Zeroing an agent's memory restarts it."""
 
     @abstractmethod
+    def activity(self, tree: Tree, memory: Array, readings: Singles, actions: Ints) -> Singles:
+        """[state or rule, sample]: its share in a decision from 0 to 1, negative if overruled.
+
+        The arrays are what `decide` left behind, with the sample as their last axis.
+        """
+
+    @abstractmethod
     def random(self, count: int, key: Key) -> Population:
         """Small random controllers."""
 

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeAlias, TypeVar
 from glassbot.core.arrays import Array, Bools, Doubles, Ints, Keys, Singles
 from glassbot.core.errors import InputError
 from glassbot.core.interface import Interface
+from glassbot.core.scene import Scene
 from glassbot.core.settings import Settings
 
 State = TypeVar("State")
@@ -87,6 +88,10 @@ class World(ABC, Generic[State]):
     @abstractmethod
     def reset(self, keys: Keys) -> State:
         """The start of one episode for each key."""
+
+    def scene(self) -> Scene | None:
+        """How a replay draws the world. Without a scene, it shows only readings and decisions."""
+        return None
 
     def neighbours(self, state: State, count: int) -> tuple[Array, Array]:
         """The `count` nearest other agents of each agent in a batch of one episode, nearest first.

@@ -71,6 +71,9 @@ class AutomatonKind(Kind[Automaton, AutomatonGenomes]):
     def new_memory(self, program: Any, agents: int) -> Array:
         return deciding.new_memory(agents)
 
+    def activity(self, tree: Automaton, memory: Array, readings: Singles, actions: Ints) -> Singles:
+        return np.asarray(np.arange(len(tree.states))[:, None] == memory[deciding.STATES], "f4")
+
     def random(self, count: int, key: Key) -> AutomatonGenomes:
         random = generator(key)
         return self.encode(

@@ -107,3 +107,21 @@ def mark_firing(
                 fired += activation(program.clauses, rule, samples, sample, work) > 0
             share = fired / samples.shape[1]
             marks[member, rule["part"]] = share >= thresholds[member, rule["part"]]
+
+
+@kernel
+def measure_firing(
+    program: FuzzyProgram,
+    owners: Ints,
+    samples: Singles,
+    actions: Ints,
+    work: Doubles,
+    heights: Singles,
+) -> None:
+    """Write each rule's activation to the row owners[gene], negated unless an action of it won."""
+    for rule in program.rules[: program.first_rules[1]]:
+        term, row = program.terms[rule["term"]], heights[owners[rule["part"]]]
+        for sample in range(len(row)):
+            height = activation(program.clauses, rule, samples, sample, work)
+            won = actions[term["actuator"], sample] == term["code"] or row[sample] > 0
+            row[sample] = height if won else -height

@@ -59,6 +59,17 @@ class FuzzyKind(Kind[Ruleset, FuzzyGenomes]):
     def new_memory(self, program: Any, agents: int) -> Array:
         return inference.new_workspace(program, agents)
 
+    def activity(self, tree: Ruleset, memory: Array, readings: Singles, actions: Ints) -> Singles:
+        genomes = self.encode([tree])
+        rules, heights = self.express(genomes), np.zeros((len(tree.rules), len(memory.T)), "f4")
+        owners = np.zeros(genomes.ages.shape[1], np.int32)
+        for number, places in enumerate(coding.rule_genes(_chromosome(genomes, 0)).values()):
+            owners[places] = number
+        inference.measure_firing(
+            rules, owners, readings, actions, self.new_memory(rules, 1), heights
+        )
+        return heights
+
     def random(self, count: int, key: Key) -> FuzzyGenomes:
         if not self.interface.inputs:
             raise InputError("fuzzy rules need a world that has an input.")

@@ -7,9 +7,11 @@ import numpy as np
 
 from glassbot.core.arrays import Array, Doubles, Keys
 from glassbot.core.errors import InputError
+from glassbot.core.scene import Scene
 from glassbot.core.world import Measure, Reward, Steps, Tally, World
 from glassbot.worlds.arena import grid, jasmine, motion, sensors
 from glassbot.worlds.arena.layout import Layout, divided_field, open_field, starting_spots
+from glassbot.worlds.arena.scene import arena_scene
 from glassbot.worlds.arena.settings import ArenaSettings, GateSettings
 from glassbot.worlds.arena.state import ArenaState, build_shape, build_state
 
@@ -60,6 +62,9 @@ class Arena(World[ArenaState]):
         state = build_state(self._shape, self._spots, keys)
         motion.settle(state)
         return state
+
+    def scene(self) -> Scene:
+        return arena_scene(self.layout, self.settings.robot_diameter / 2)
 
     def neighbours(self, state: ArenaState, count: int) -> tuple[Array, Array]:
         nearest, distances = (

@@ -9,6 +9,7 @@ from pydantic import Field
 from glassbot.core import limits
 from glassbot.core.arrays import Bools, Doubles, Keys, Record
 from glassbot.core.jit import jitable
+from glassbot.core.scene import Scene
 from glassbot.core.settings import Settings
 from glassbot.core.world import Measure, Reward, Steps, Tally, World
 from glassbot.worlds.soccer.bodies import BALL
@@ -26,6 +27,7 @@ from glassbot.worlds.soccer.game import (
 from glassbot.worlds.soccer.lanes import padded
 from glassbot.worlds.soccer.motion import HALF_LENGTH
 from glassbot.worlds.soccer.pitch import step
+from glassbot.worlds.soccer.scene import soccer_scene
 from glassbot.worlds.soccer.vision import (
     CYCLES_BETWEEN_SEES,
     FOR_BODIES,
@@ -124,3 +126,6 @@ class Soccer(World[SoccerGames]):
 
     def reset(self, keys: Keys) -> SoccerGames:
         return new_games(keys, self.rules)
+
+    def scene(self) -> Scene:
+        return soccer_scene()

@@ -1,0 +1,26 @@
+"""The arena as a replay draws it."""
+
+import math
+
+import numpy as np
+
+from glassbot.core.arrays import Array
+from glassbot.core.scene import Beam, Scene
+from glassbot.worlds.arena.jasmine import CONES
+from glassbot.worlds.arena.layout import Layout
+from glassbot.worlds.arena.state import ArenaState
+
+
+def arena_scene(layout: Layout, radius: float) -> Scene:
+    return Scene(
+        bounds=(0, 0, layout.width, layout.height),
+        poses=_poses,
+        radius=radius,
+        walls=layout.walls,
+        beams=[Beam(cone.bearing, cone.opening, radius + cone.range, cone.name) for cone in CONES],
+        events=["collisions"] if math.isnan(layout.gate_x) else ["collisions", "gate_passes"],
+    )
+
+
+def _poses(state: ArenaState) -> Array:
+    return np.array([state.robots.x, state.robots.y, state.robots.heading])
