@@ -31,8 +31,13 @@ def squared_distance_to_wall(wall: Record, x: Single, y: Single) -> Single:
     return near_x * near_x + near_y * near_y
 
 
+@jitable
+def distance_to_border(x: Single, y: Single, width: Single, height: Single) -> Single:
+    return min(min(x, width - x), min(y, height - y))
+
+
 # Of a convex shape, the nearest point within a cone is the nearest point of all if that lies in the
-# cone. Otherwise it lies on the cone's edge on that side. Both functions take the shape in the
+# cone. Otherwise it lies on the cone's edge on that side. These functions take the shape in the
 # cone's frame, and the cosine and sine of half the opening.
 
 
@@ -63,3 +68,12 @@ def segment_in_cone(
     hit = start_x + share * along_x
     on_edge = hit if (share >= ZERO) & (share <= ONE) & (hit > ZERO) else NOTHING
     return distance if inside else on_edge
+
+
+@jitable
+def line_in_cone(
+    normal_x: Single, normal_y: Single, distance: Single, edge_cos: Single, edge_sin: Single
+) -> Single:
+    """One over the distance, so that a line out of sight gives 0 or less."""
+    facing = ONE if normal_x >= edge_cos else normal_x * edge_cos + abs(normal_y) * edge_sin
+    return facing / distance

@@ -19,24 +19,22 @@ _SPOTS_FOR_EACH_ROBOT = 8
 class Layout(NamedTuple):
     width: float
     height: float
-    walls: tuple[Box, ...]
-    """Line segments with no thickness."""
+    inner_walls: tuple[Box, ...]
+    """Line segments with no thickness. The field's border is a wall too."""
     rooms: tuple[Box, ...]
     """Rectangles with no wall inside, in which robots start."""
     gate_x: float = math.nan
 
 
 def open_field(width: float, height: float) -> Layout:
-    corners = [(0.0, 0.0), (width, 0.0), (width, height), (0.0, height)]
-    walls = tuple((*corners[place - 1], *corner) for place, corner in enumerate(corners))
-    return Layout(width, height, walls, ((0, 0, width, height),))
+    return Layout(width, height, (), ((0, 0, width, height),))
 
 
 def divided_field(width: float, height: float, gap: float) -> Layout:
     middle, wing = width / 2, (height - gap) / 2
     divider = ((middle, 0, middle, wing), (middle, height - wing, middle, height))
     rooms = ((0, 0, middle, height), (middle, 0, width, height))
-    return Layout(width, height, open_field(width, height).walls + divider, rooms, middle)
+    return Layout(width, height, divider, rooms, middle)
 
 
 def starting_spots(layout: Layout, robots: int, diameter: float) -> Doubles:

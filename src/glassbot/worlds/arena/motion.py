@@ -6,9 +6,15 @@ from glassbot.core.angles import direction, wrap
 from glassbot.core.arrays import Bools, Doubles, Ints, Singles, unsigned
 from glassbot.core.jit import jitable, kernel
 from glassbot.core.random import subkey, uniform
-from glassbot.worlds.arena.geometry import ONE, ZERO, Single, squared_distance_to_wall
+from glassbot.worlds.arena.geometry import (
+    ONE,
+    ZERO,
+    Single,
+    distance_to_border,
+    squared_distance_to_wall,
+)
 from glassbot.worlds.arena.jasmine import IDLE, MOVE, STRIDE, SWING, TURN_LEFT, TURN_RIGHT
-from glassbot.worlds.arena.state import END_OF_CHAIN, ArenaRobots, ArenaState
+from glassbot.worlds.arena.state import IN_THE_OPEN, ArenaRobots, ArenaState
 from glassbot.worlds.arena.survey import survey
 
 COUNTERS = ("cycles", "distance", "moving", "collisions", "gate_passes")
@@ -43,7 +49,7 @@ def advance(state: ArenaState, counters: Doubles) -> None:
     _drive_in_the_open(state)
     _count(state.robots.stride, counters)
     for robot in range(len(state.first_link)):
-        if (state.first_link[robot] != END_OF_CHAIN) & (state.robots.stride[robot] > 0):
+        if (state.first_link[robot] != IN_THE_OPEN) & (state.robots.stride[robot] > 0):
             _drive_in_a_crowd(state, robot, counters)
     if not np.isnan(state.shape.gate_x):
         _watch_gate(state, counters[_GATE_PASSES])
@@ -83,7 +89,7 @@ def _drive_in_the_open(state: ArenaState) -> None:
         robots.drive[robot] -= robots.stride[robot]
     for robot in range(len(robots.drive)):
         stride = robots.stride[robot]
-        stride = stride if state.first_link[robot] == END_OF_CHAIN else ZERO
+        stride = stride if state.first_link[robot] == IN_THE_OPEN else ZERO
         robots.x[robot] += stride * robots.cos[robot]
         robots.y[robot] += stride * robots.sin[robot]
 
@@ -122,8 +128,10 @@ def _crash(state: ArenaState, robot: int) -> None:
 def _shift_if_free(state: ArenaState, robot: int, shift_x: Single, shift_y: Single) -> bool:
     robots, radius = state.robots, state.shape.radius
     x, y = robots.x[robot] + shift_x, robots.y[robot] + shift_y
+    if distance_to_border(x, y, state.shape.width, state.shape.height) < radius:
+        return False
     link = state.first_link[robot]
-    while link != END_OF_CHAIN:
+    while link >= 0:
         other, link = state.links[unsigned(link)]["other"], state.links[unsigned(link)]["next"]
         if other < 0:
             if squared_distance_to_wall(state.shape.walls[~other], x, y) < radius * radius:

@@ -14,6 +14,7 @@ from glassbot.worlds.arena.geometry import (
     Single,
     disc_in_cone,
     in_frame,
+    line_in_cone,
     nearest_on_segment,
     segment_in_cone,
 )
@@ -28,8 +29,7 @@ _PAIRS_AT_ONCE = LANES // 2
 def sense(state: ArenaState, wanted: Bools, readings: Singles) -> None:
     for sensor in range(len(wanted)):
         if wanted[sensor]:
-            for robot in range(readings.shape[1]):
-                readings[sensor, robot] = 0
+            _see_border(state, state.shape.cones[sensor], readings[sensor])
     robots, walls = state.robot_pairs, state.wall_pairs
     for tier in range(NEAR, FAR + 1):
         beyond = ZERO if tier == NEAR else state.shape.near_reach
@@ -51,6 +51,21 @@ def _any_looks(state: ArenaState, wanted: Bools, beyond: Single) -> bool:
     for sensor in range(len(wanted)):
         looks |= _looks(state, wanted, sensor, beyond)
     return looks
+
+
+@jitable
+def _see_border(state: ArenaState, cone: Record, readings: Singles) -> None:
+    shape, robots = state.shape, state.robots
+    cos, sin, edge_cos, edge_sin, slope = _optics(cone)
+    for robot in range(len(readings)):
+        x, y = robots.x[robot], robots.y[robot]
+        east_x, east_y = in_frame(robots.cos[robot], -robots.sin[robot], cos, sin)
+        east = line_in_cone(east_x, east_y, shape.width - x, edge_cos, edge_sin)
+        north = line_in_cone(-east_y, east_x, shape.height - y, edge_cos, edge_sin)
+        west = line_in_cone(-east_x, east_y, x, edge_cos, edge_sin)
+        south = line_in_cone(east_y, east_x, y, edge_cos, edge_sin)
+        seen = ONE / max(max(east, west), max(north, south))
+        readings[robot] = max(ZERO, _reading(seen - shape.radius, slope))
 
 
 @jitable

@@ -17,7 +17,8 @@ from glassbot.worlds.arena.layout import Layout, place_robots
 
 LANES = 32
 RELIST_EVERY = 12
-END_OF_CHAIN = -1
+IN_THE_OPEN, AT_THE_BORDER = -1, -2
+"""The two ends that a chain of links can have."""
 # Added to each reach, so that rounding cannot drop a pair that matters.
 _SLACK = 0.5
 
@@ -37,6 +38,8 @@ class ArenaShape(NamedTuple):
 
     robots: int
     radius: np.float32
+    width: np.float32
+    height: np.float32
     gate_x: np.float32
     touch_reach: np.float32
     """What lies beyond it cannot be hit in this cycle."""
@@ -49,6 +52,7 @@ class ArenaShape(NamedTuple):
     columns: int
     rows: int
     walls: Records
+    """The inner ones. The border needs no lists, since vector loops over all robots are cheaper."""
     cones: Records
 
 
@@ -108,12 +112,14 @@ def build_shape(layout: Layout, robots: int, diameter: float) -> ArenaShape:
     cell_size = max(listed_reach + radius, math.sqrt(layout.width * layout.height / robots))
     walls = [
         (x, y, end_x - x, end_y - y, 1 / ((end_x - x) ** 2 + (end_y - y) ** 2))
-        for x, y, end_x, end_y in layout.walls
+        for x, y, end_x, end_y in layout.inner_walls
     ]
     cones = [(*direction(cone.bearing), *direction(cone.opening / 2), cone.range) for cone in CONES]
     return ArenaShape(
         robots=robots,
         radius=np.float32(radius),
+        width=np.float32(layout.width),
+        height=np.float32(layout.height),
         gate_x=np.float32(layout.gate_x),
         touch_reach=np.float32(radius + 2 * STRIDE + _SLACK),
         near_reach=np.float32(radius + min(ranges)),

@@ -4,9 +4,17 @@ import numpy as np
 
 from glassbot.core.arrays import Keys, unsigned
 from glassbot.core.jit import jitable
-from glassbot.worlds.arena.geometry import Single, squared_distance_to_wall
+from glassbot.worlds.arena.geometry import Single, distance_to_border, squared_distance_to_wall
 from glassbot.worlds.arena.grid import cell_of, sort_into_cells, span, squared_distance
-from glassbot.worlds.arena.state import END_OF_CHAIN, FAR, LISTED, NEAR, RELIST_EVERY, ArenaState
+from glassbot.worlds.arena.state import (
+    AT_THE_BORDER,
+    FAR,
+    IN_THE_OPEN,
+    LISTED,
+    NEAR,
+    RELIST_EVERY,
+    ArenaState,
+)
 
 _HALF = np.uint64(32)
 
@@ -33,8 +41,10 @@ def survey(state: ArenaState) -> None:
     if state.clock[0] % RELIST_EVERY == 0:
         _list_robot_pairs(state)
         _list_wall_pairs(state)
+    shape, robots = state.shape, state.robots
     for robot in range(len(state.first_link)):
-        state.first_link[robot] = END_OF_CHAIN
+        clearance = distance_to_border(robots.x[robot], robots.y[robot], shape.width, shape.height)
+        state.first_link[robot] = AT_THE_BORDER if clearance < shape.touch_reach else IN_THE_OPEN
     _sift_wall_pairs(state, _sift_robot_pairs(state))
 
 
