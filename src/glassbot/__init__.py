@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from glassbot.api.catalogue import list_names as list
     from glassbot.api.catalogue import show as show
+    from glassbot.api.exporting import export as export
     from glassbot.api.loading import load as load
     from glassbot.api.loading import parse as parse
     from glassbot.api.running import evaluate as evaluate
@@ -24,6 +25,7 @@ _ADDRESSES = {
     "Result": "runs.result:Result",
     "evaluate": "api.running:evaluate",
     "evolve": "api.running:evolve",
+    "export": "api.exporting:export",
     "list": "api.catalogue:list_names",
     "load": "api.loading:load",
     "parse": "api.loading:parse",

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from glassbot.controllers.controller import Controller
+from glassbot.controllers.fll.importing import read_fll
 from glassbot.controllers.text import read_controller
 from glassbot.core.files import checked_text, read_text
 from glassbot.core.interface import Interface
@@ -16,7 +17,10 @@ PathName: TypeAlias = str | PathLike[str]
 
 
 def load(path: PathName, world: PathName | None = None) -> Controller:
-    """Read a controller file. `world`, a name or an experiment file, overrides the file's own."""
+    """Read a controller file, or a FuzzyLite file whose name ends in `.fll`.
+
+    `world`, a name or an experiment file, overrides the file's own.
+    """
     return _read(read_text(Path(path)), world, Path(path))
 
 
@@ -38,6 +42,8 @@ def named_world(name: str) -> Document:
 
 def _read(text: str, world: PathName | None, source: Path | None) -> Controller:
     given = None if world is None else _interface_of(world_document(world))
+    if source and source.suffix.lower() == ".fll":
+        return read_fll(text, given, source)
     return read_controller(text, _find_world, given, source)
 
 

@@ -8,6 +8,7 @@ import typer
 
 import glassbot
 from glassbot.api import catalogue
+from glassbot.cli.exporting import export
 from glassbot.cli.options import (
     Assignments,
     ControllerFile,
@@ -108,6 +109,7 @@ def evaluate(
 
 
 app.command()(verify)
+app.command()(export)
 
 
 @app.command("list")

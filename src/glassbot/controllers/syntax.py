@@ -50,7 +50,7 @@ _DECLARING = {"input", "actuator", "action", "set"}
 
 def parse_syntax(text: str, body_grammar: str) -> Syntax:
     _check_format(text)
-    _check_nesting(text)
+    check_nesting(text)
     parser = _parser(body_grammar)
     try:
         return parser.parse(text)
@@ -106,7 +106,7 @@ def _check_format(text: str) -> None:
         raise InputError(other_format(stated[1], FORMAT))
 
 
-def _check_nesting(text: str) -> None:
+def check_nesting(text: str) -> None:
     depth = 0
     for number, line in enumerate(without_comments(text).split("\n"), start=1):
         for bracket in re.findall(r"[()]", line):

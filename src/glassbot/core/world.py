@@ -10,6 +10,7 @@ from glassbot.core.errors import InputError
 from glassbot.core.interface import Interface
 from glassbot.core.scene import Scene
 from glassbot.core.settings import Settings
+from glassbot.core.wiring import Wiring
 
 State = TypeVar("State")
 
@@ -77,6 +78,8 @@ class World(ABC, Generic[State]):
     """Named rewards. The first is the default."""
     concurrent: bool = True
     """Whether several batches may exist at once."""
+    wiring: Wiring = Wiring()
+    """For exports: what its inputs and actions mean, and how commands become motion."""
 
     def __init__(self, settings: Any) -> None:
         self.settings = settings

@@ -14,6 +14,7 @@ from glassbot.worlds.arena.layout import Layout, divided_field, open_field, star
 from glassbot.worlds.arena.scene import arena_scene
 from glassbot.worlds.arena.settings import ArenaSettings, GateSettings
 from glassbot.worlds.arena.state import ArenaState, build_shape, build_state
+from glassbot.worlds.arena.wiring import WIRING
 
 _SNAPSHOT_CYCLES = 50
 
@@ -40,6 +41,7 @@ def _gate_snapshot(tally: Tally) -> Doubles:
 
 class Arena(World[ArenaState]):
     interface = jasmine.INTERFACE
+    wiring = WIRING
     steps = Steps(motion.everyone_is_due, sensors.sense, motion.act, motion.advance)
     counters = motion.COUNTERS
 

@@ -1,0 +1,48 @@
+"""`export`."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from glassbot.api.loading import PathName, load, named_world, world_document
+from glassbot.controllers.controller import Controller
+from glassbot.core.errors import InputError
+from glassbot.core.wiring import Wiring
+from glassbot.exports.naming import snake_case
+from glassbot.exports.targets import Export, export_controller
+from glassbot.runs.document import Document
+from glassbot.runs.experiment import read_experiment
+
+
+def export(
+    controller: Controller | PathName,
+    to: str,
+    *,
+    out: PathName | None = None,
+    world: PathName | None = None,
+) -> Export:
+    """Turn a controller, or its file, into "c", "python", "fll", "dot" or "svg".
+
+    The result's `files` hold the text. With `out`, a file or a folder, they are saved too, but
+    never over anything other than an unchanged export. `world` overrides the controller's own.
+    """
+    if isinstance(controller, Controller):
+        loaded, name = controller, "controller"
+    else:
+        loaded, name = load(controller, world), snake_case(Path(controller).stem)
+    wiring = Wiring()
+    if world is not None:
+        wiring = _wiring(loaded, world_document(world))
+    elif loaded.world is not None:
+        # A file that stands alone also exports if its world is not at hand, or no longer fits.
+        with suppress(InputError):
+            wiring = _wiring(loaded, named_world(loaded.world))
+    return export_controller(loaded, to, name, wiring, None if out is None else os.fspath(out))
+
+
+def _wiring(controller: Controller, document: Document) -> Wiring:
+    world = read_experiment(document, {}).build_world()
+    world.interface.overlaid(controller.interface)  # Refuses a controller that does not fit.
+    if len(controller.interface.actuators) != len(world.interface.actuators):
+        raise InputError("the controller declares other actuators than this world has.")
+    return world.wiring
