@@ -34,7 +34,9 @@ def read_controller(
         declared = read_declarations(declarations)
         if declared.actuators and not world:
             try:
-                return _build(kind, body, declared, stated and str(stated))
+                alone = _build(kind, body, declared, stated and str(stated))
+                if stated is None or _declares_its_sets(alone, declared):
+                    return alone
             except InputError:
                 # What the declarations leave out, the world may supply.
                 if stated is None:
@@ -48,6 +50,7 @@ def read_controller(
             raise InputError(
                 "names no world. Start it with a line like 'world avoid', or use --world."
             )
+        _check_each_declaration(declarations, declared, interface)
         return _build(kind, body, interface.overlaid(declared), name)
     except InputError as error:
         raise error.located(str(source) if source else None) from None
@@ -57,6 +60,25 @@ def _build(
     kind: type[Kind[Any, Any]], body: Syntax, interface: Interface, world: str | None
 ) -> Controller:
     return Controller(kind, kind.language.read(body, interface), interface, world)
+
+
+def _declares_its_sets(controller: Controller, declared: Interface) -> bool:
+    """If not, the world's sets count rather than the five even ones."""
+    inputs, actions = controller.kind.language.used(controller.tree)
+    return all(declared.input(name).sets for name in inputs if any(inputs[name])) and all(
+        declared.action(name).sets for name in actions if any(actions[name])
+    )
+
+
+def _check_each_declaration(declarations: Syntax, declared: Interface, world: Interface) -> None:
+    """One at a time, so that an error has its line."""
+    for declaration in declarations.children:
+        name = declaration.children[0]
+        with at(name):
+            if declaration.data == "input":
+                world.overlaid(declared.only({name: ()}, {}))
+            elif declaration.data == "action":
+                world.overlaid(declared.only({}, {name: ()}))
 
 
 def _kind_of(text: str, source: Path | None) -> type[Kind[Any, Any]]:

@@ -10,8 +10,9 @@ from glassbot.controllers.junctions import WORDS, Junction, joined
 from glassbot.controllers.syntax import at, wrapped
 from glassbot.core import limits
 from glassbot.core.errors import InputError, unknown_name
-from glassbot.core.interface import Input, Interface, Quantity, Usage
+from glassbot.core.interface import Input, Interface, Usage
 from glassbot.core.kind import Language, Syntax
+from glassbot.core.sets import FuzzySet
 
 _GRAMMAR = r"""
 body: rule*
@@ -91,7 +92,7 @@ def read_premise(syntax: Syntax, interface: Interface) -> Premise:
     leading_not, subject, inner_not, word = syntax.children
     with at(subject):
         candidates = _inputs_of(str(subject), interface)
-    matches = [(item, name) for item in candidates if (name := _find_set(item, word))]
+    matches = [(item, name) for item in candidates if (name := _find_set(item.fuzzy_sets, word))]
     if not matches:
         names = [fuzzy_set.name for item in candidates for fuzzy_set in item.fuzzy_sets]
         raise InputError(unknown_name(f"set of {subject}", str(word), names), line=word.line)
@@ -120,22 +121,22 @@ def _read_consequent(interface: Interface, name: Token, word: Token | None) -> C
     with at(name):
         action = interface.action(str(name))
         if not action.takes_value:
+            # The chapter gives DoNothing a power, which has no effect.
+            if word is not None and not _find_set(action.sets, word):
+                raise InputError(f"{action.name} takes no value, but {str(word)!r} follows it.")
             return Consequent(action.name, None)
         names = [item.name for item in action.fuzzy_sets]
         if word is None:
             raise InputError(f"{action.name} needs one of the sets {', '.join(names)}.")
-        if not (found := _find_set(action, word)):
+        if not (found := _find_set(action.fuzzy_sets, word)):
             raise InputError(
                 unknown_name(f"set of {action.name}", str(word), names), line=word.line
             )
     return Consequent(action.name, found)
 
 
-def _find_set(quantity: Quantity, word: str) -> str | None:
-    names, folded = (
-        {item.name.casefold(): item.name for item in quantity.fuzzy_sets},
-        word.casefold(),
-    )
+def _find_set(sets: tuple[FuzzySet, ...], word: str) -> str | None:
+    names, folded = {item.name.casefold(): item.name for item in sets}, word.casefold()
     if folded not in names and (synonym := _SYNONYM.fullmatch(folded)):
         folded = synonym[1] + _SYNONYMS[synonym[2]]
     return names.get(folded)
