@@ -11,6 +11,8 @@ from hypothesis import strategies as st
 import glassbot
 from glassbot.controllers.fuzzy.genome import AND, OR, UNUSED
 from glassbot.controllers.fuzzy.kind import FuzzyKind, FuzzySettings
+from glassbot.controllers.fuzzy.tree import Clause, Consequent, Rule, Ruleset
+from glassbot.core.interface import Input, Interface
 from glassbot.core.kind import NO_PART, Outcome, select
 from glassbot.core.random import derive
 from glassbot.search.ageing import Ageing, AgeingSettings
@@ -137,7 +139,7 @@ def test_ages_follow_their_genes_and_only_a_rule_that_was_cut_is_rejuvenated(key
             assert age == 1 or whole_rules[age] == genes[rule[0] : rule[-1] + 1]
 
 
-def test_a_rule_that_no_cut_touches_keeps_its_age():
+def test_a_cut_between_whole_rules_goes_through_none():
     genomes = encoded("if Ball is At then Kick Low if Ball is Far then Run Low", 400)
     children, cut = KIND.cross(genomes, np.arange(400, dtype=np.int32) ^ 1, KEY)
     # Of the nine pairs of cuts, six leave a premise at the end of the head. The rest only join
@@ -188,6 +190,16 @@ def test_a_mutation_draws_one_element_anew():
         },
         abs=0.015,
     )
+
+
+def test_a_new_variable_favours_none_of_its_inputs():
+    inputs = tuple(Input(name, 0, 1) for name in ("x", "arm.a", "arm.b"))
+    kind = FuzzyKind(Interface(inputs, INTERFACE.actuators))
+    tree = Ruleset((Rule(Clause("x", "Low"), (Consequent("Run", "Low"),)),))
+    genomes = kind.encode([tree] * 3000)
+    kind.mutate(genomes, np.ones(3000, bool), np.ones(genomes.ages.shape), KEY)
+    names = Counter(kind.decode(genomes, member).clauses[0].input for member in range(3000))
+    assert [names["arm.a"], names["arm.b"]] == pytest.approx([3000 / 24] * 2, rel=0.3)
 
 
 def test_a_rule_ages_if_it_fires_often_enough_and_its_owner_survives():

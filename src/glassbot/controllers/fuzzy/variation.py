@@ -86,10 +86,13 @@ def _change_element(gene: Record, element: int, terms: Records, starts: Ints, ke
 
 @jitable
 def _change_variable(gene: Record, terms: Records, starts: Ints, key: Key) -> None:
-    """The set stays if the new variable has one of that name."""
-    old, variable, same_word = terms[gene["term"]], below(key, 0, len(starts) - 1), -1
+    """The set stays if the new variable has one of that name. Several have equal odds."""
+    old, variable = terms[gene["term"]], below(key, 0, len(starts) - 1)
+    same_word, matches = -1, 0
     for term in range(starts[variable], starts[variable + 1]):
-        same_word = term if terms[term]["word"] == old["word"] else same_word
+        if terms[term]["word"] == old["word"]:
+            matches += 1
+            same_word = term if below(key, 1 + matches, matches) == 0 else same_word
     if same_word < 0:
         _draw_set(gene, starts, variable, subkey(key, 1))
     elif variable != old["variable"]:
