@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from glassbot.api.loading import parse as parse
     from glassbot.api.running import evaluate as evaluate
     from glassbot.api.running import evolve as evolve
+    from glassbot.api.simplifying import simplify as simplify
     from glassbot.api.verifying import verify as verify
     from glassbot.controllers.controller import Controller as Controller
     from glassbot.core.errors import GlassbotError as GlassbotError
@@ -30,6 +31,7 @@ _ADDRESSES = {
     "load": "api.loading:load",
     "parse": "api.loading:parse",
     "show": "api.catalogue:show",
+    "simplify": "api.simplifying:simplify",
     "verify": "api.verifying:verify",
 }
 

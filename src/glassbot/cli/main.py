@@ -20,6 +20,7 @@ from glassbot.cli.options import (
     print_output,
     read_assignments,
 )
+from glassbot.cli.simplify import simplify
 from glassbot.cli.verify import verify
 from glassbot.core.errors import GlassbotError, InputError
 
@@ -108,6 +109,7 @@ def evaluate(
     print_output(result.to_dict() if as_json else result)
 
 
+app.command()(simplify)
 app.command()(verify)
 app.command()(export)
 

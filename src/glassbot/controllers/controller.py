@@ -43,6 +43,10 @@ class Controller:
         """The readable part of its file."""
         return self.kind.language.write(self.tree, self.interface)
 
+    def with_tree(self, tree: Any) -> "Controller":
+        """Another controller, whose tree names no more inputs, actions or sets than this one's."""
+        return Controller(self.kind, tree, self.interface, self.world)
+
     def decide(self, readings: Readings) -> Decision:
         """Make one decision. A reading of None or NaN is unknown; spare readings are ignored.
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from glassbot.analysis.simplifying.exact import simplify_exactly
 from glassbot.analysis.statistics import estimate_mean, estimate_share
 from glassbot.controllers.controller import Controller
 from glassbot.core.progress import Progress
@@ -42,7 +43,7 @@ def finish_run(experiment: Experiment, search: Search, progress: Progress) -> Re
         derive(experiment.seed, "champion"),
         partial(progress, "Choosing the champion"),
     )
-    controller = _controller(experiment, search, champion.tree)
+    controller = simplify_exactly(_controller(experiment, search, champion.tree))
     result = score_controller(controller, experiment, world, task.jobs, progress)
     return replace(
         result,

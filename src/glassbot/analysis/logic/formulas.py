@@ -31,6 +31,7 @@ Point: TypeAlias = dict[str, float]
 
 _EVERY_SAMPLE = (1 << COUNT) - 1
 _MOST_ROUNDINGS = 12
+_MOST_NODES = 200_000
 
 
 class UndecidedError(Exception):
@@ -49,6 +50,11 @@ class Formulas:
         self._numbers: dict[Node, Formula] = {frozenset(): TRUE}
         self._solved: dict[Formula, Point | None] = {FALSE: None}
         self._representatives: dict[int, list[Formula]] = {}
+
+    @property
+    def exhausted(self) -> bool:
+        """Whether work that can be left undone should be."""
+        return self._effort <= 0 or len(self._nodes) > _MOST_NODES
 
     def fact(self, fact: Fact) -> Formula:
         if fact not in self._numbers:
@@ -150,7 +156,12 @@ class Formulas:
     def _search(self, formula: Formula) -> Point | None:
         """The solver works in exact numbers, so its answers are rounded and then checked."""
         for _ in range(_MOST_ROUNDINGS):
-            found = self._solver.solve(formula)
+            if self._effort <= 0:
+                break
+            try:
+                found = self._solver.solve(formula)
+            finally:
+                self._effort = self._solver.effort_left
             if found is None:
                 return None
             point = _point(self._samples, 0) | found.point

@@ -38,8 +38,6 @@ class Solver:
         self._has_ramps = False
 
     def solve(self, formula: Formula) -> Solution | None:
-        if self._effort <= self._spent():
-            raise UndecidedError
         term = self._term(formula)
         self._solver.push()
         self._solver.add(term)
@@ -50,9 +48,9 @@ class Solver:
             raise UndecidedError
         return None if model is None else self._solution(model)
 
-    def _spent(self) -> int:
-        statistics = self._solver.statistics()
-        return int(statistics.get_key_value("rlimit count")) if self._terms else 0
+    @property
+    def effort_left(self) -> int:
+        return self._effort - int(self._solver.statistics().get_key_value("rlimit count"))
 
     def _solution(self, model: Any) -> Solution:
         point, exact = {}, not self._has_ramps

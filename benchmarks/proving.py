@@ -1,0 +1,150 @@
+"""CPU seconds that `simplify` and `verify` take on controllers at the default size caps.
+
+python benchmarks/proving.py [--seeds N]
+
+Each row is the slowest of its seeds. Imports and compilation are left out.
+"""
+
+import argparse
+import time
+from collections import Counter
+from functools import partial
+
+import numpy as np
+
+import glassbot
+from glassbot.controllers.automaton.kind import AutomatonKind
+from glassbot.controllers.automaton.tree import OPERATORS, Automaton, Comparison, State, Transition
+from glassbot.controllers.fuzzy.kind import FuzzyKind
+from glassbot.controllers.fuzzy.tree import Clause, Consequent, Rule, Ruleset
+from glassbot.controllers.junctions import joined
+from glassbot.core.interface import Command
+from glassbot.core.random import derive
+from glassbot.worlds import WORLDS
+
+NEVER = {"avoid": "Move when h1 > 240", "soccer": "Kick when Ball.distance > 5"}
+
+
+def pick(random, options):
+    return options[random.integers(len(options))]
+
+
+def shares(random, total, count):
+    """`count` numbers of at least 1 that add up to `total`."""
+    return 1 + random.multinomial(total - count, np.full(count, 1 / count))
+
+
+def tangle(random, draw_atom, length):
+    if length == 1:
+        return draw_atom()
+    left = random.integers(1, length)
+    halves = [tangle(random, draw_atom, part) for part in (left, length - left)]
+    return joined(pick(random, ("and", "or")), halves)
+
+
+def dense_automaton(kind, seed, states=None, transitions=None):
+    """Every state has a transition that leads to it, and no condition is a constant."""
+    random, interface, caps = np.random.default_rng(seed), kind.interface, kind.settings
+    names = [f"s{number}" for number in range(states or caps.max_states)]
+    count = transitions or caps.max_transitions
+
+    def value(quantity):
+        drawn = random.uniform(quantity.low, quantity.high)
+        return quantity.constant(round(drawn) if quantity.integer else drawn)
+
+    def comparison():
+        item = pick(random, interface.inputs)
+        others = [it.name for it in interface.inputs if it.unit == item.unit and it != item]
+        operand = pick(random, others) if random.random() < 0.4 else value(item)
+        return Comparison(item.name, pick(random, OPERATORS), operand)
+
+    def command():
+        action = pick(random, interface.actuators[0].actions)
+        return Command(action.name, value(action) if action.takes_value else None)
+
+    outgoing = {name: [] for name in names}
+    for number, length in enumerate(shares(random, caps.max_comparisons, count), start=1):
+        opens = number < len(names)
+        source = names[(number - 1) // 2] if opens else pick(random, names)
+        target = names[number] if opens else pick(random, names)
+        outgoing[source].append(Transition(tangle(random, comparison, length), target))
+    return Automaton(tuple(State(name, (command(),), tuple(outgoing[name])) for name in names))
+
+
+def dense_rules(kind, seed, rules):
+    random, interface = np.random.default_rng(seed), kind.interface
+
+    def clause():
+        item = pick(random, interface.inputs)
+        return Clause(item.name, pick(random, item.fuzzy_sets).name, bool(random.random() < 0.3))
+
+    def rule(length):
+        action = pick(random, interface.actuators[0].actions)
+        chosen = pick(random, action.fuzzy_sets).name if action.takes_value else None
+        return Rule(tangle(random, clause, length), (Consequent(action.name, chosen),))
+
+    return Ruleset(tuple(map(rule, shares(random, kind.settings.max_genes - rules, rules))))
+
+
+def grown(kind, seed):
+    """The largest controller seen while mutation and splicing run without selection."""
+    genomes, largest, most = kind.founders(8, derive(seed, "founders")), None, -1
+    for number in range(30_000):
+        kind.mutate(
+            genomes, np.ones(8, bool), np.ones(genomes.ages.shape), derive(seed, "mutate", number)
+        )
+        if number % 100 == 0:
+            if not kind.remembers:
+                mates = np.arange(8, dtype=np.int32) ^ 1
+                genomes, _ = kind.cross(genomes, mates, derive(seed, "cross", number))
+            sizes = sum(kind.sizes(genomes).values())
+            if sizes.max() > most:
+                largest, most = kind.decode(genomes, sizes.argmax()), sizes.max()
+    return largest
+
+
+FAMILIES = {
+    "automaton, grown": (AutomatonKind, grown),
+    "automaton, dense": (AutomatonKind, dense_automaton),
+    "automaton, 8 states": (AutomatonKind, partial(dense_automaton, states=8)),
+    "automaton, 4 transitions": (AutomatonKind, partial(dense_automaton, states=3, transitions=4)),
+    "fuzzy, grown": (FuzzyKind, grown),
+    "fuzzy, 16 rules": (FuzzyKind, partial(dense_rules, rules=16)),
+    "fuzzy, 2 rules": (FuzzyKind, partial(dense_rules, rules=2)),
+}
+
+
+def timed(verb, *arguments, **options):
+    start = time.process_time()
+    return verb(*arguments, **options), time.process_time() - start
+
+
+def measure(controller):
+    """The seconds for each column, and the verdicts."""
+    simplified, seconds = timed(glassbot.simplify, controller)
+    checks = {}, {"never": NEVER[controller.world]}, {"same_as": simplified}
+    results, times = zip(*(timed(glassbot.verify, controller, **it) for it in checks), strict=True)
+    return [seconds, *times], [result.status for result in results], simplified.size
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seeds", type=int, default=5)
+    seeds = range(parser.parse_args().seeds)
+    print(f"{'':34}simplify   traps   never same-as  unknown  size before -> after (last seed)")
+    for name, (member, make) in FAMILIES.items():
+        for world in NEVER:
+            kind, rows, verdicts = member(WORLDS[world].interface), [], Counter()
+            glassbot.verify(glassbot.Controller(member, make(kind, 0), kind.interface, world))
+            for seed in seeds:
+                controller = glassbot.Controller(member, make(kind, seed), kind.interface, world)
+                seconds, statuses, size = measure(controller)
+                rows.append(seconds)
+                verdicts.update(statuses)
+            times = "".join(f"{seconds:8.2f}" for seconds in np.max(rows, axis=0))
+            sizes = f"{list(controller.size.values())} -> {list(size.values())}"
+            print(f"{name:26}{world:8}{times}{verdicts['unknown']:9}  {sizes}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

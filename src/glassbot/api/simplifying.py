@@ -1,0 +1,91 @@
+"""`simplify`."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from glassbot.analysis.simplifying.exact import simplify_as_far_as_proved
+from glassbot.analysis.simplifying.result import Simplified
+from glassbot.analysis.simplifying.tolerance import simplify_within
+from glassbot.api.loading import PathName, named_world, world_document
+from glassbot.api.progress import progress_bar
+from glassbot.api.verifying import in_world
+from glassbot.controllers import KINDS
+from glassbot.controllers.controller import Controller
+from glassbot.core.errors import InputError
+from glassbot.episodes.rewards import find_reward
+from glassbot.episodes.scoring import Scorer, usable_cores
+from glassbot.runs.experiment import read_experiment
+
+
+def simplify(
+    controller: Controller | PathName,
+    tolerance: float | None = None,
+    out: PathName | None = None,
+    *,
+    overwrite: bool = False,
+    world: PathName | None = None,
+    settings: Mapping[str, Any] | None = None,
+    progress: bool = False,
+) -> Simplified:
+    """A smaller controller that is proved to decide the same. Its `summary` says what changed.
+
+    With `tolerance`, it may decide differently and lose that share of its reward. The reward is the
+    world's first, or that of the experiment file given as `world`; `settings` override either's.
+    `out` is a file to save it in. One that holds anything else is replaced only with `overwrite`.
+    """
+    if tolerance is not None and not 0 <= tolerance < 1:
+        raise InputError(
+            f"the tolerance is a share of the reward, from 0 to under 1, not {tolerance:g}. "
+            "For 5%, give 0.05."
+        )
+    if settings and tolerance is None:
+        raise InputError("settings have no effect without a tolerance.")
+    original = in_world(controller, world)
+    if out is not None:
+        _check_destination(Path(out), original)
+    if tolerance is None:
+        result = Simplified(simplify_as_far_as_proved(original), original)
+    else:
+        result = _within(original, tolerance, world, settings or {}, progress)
+    if out is not None:
+        _save(result, Path(out), overwrite)
+    return result
+
+
+def _within(
+    original: Controller,
+    tolerance: float,
+    world: PathName | None,
+    settings: Mapping[str, Any],
+    progress: bool,
+) -> Simplified:
+    if original.world is None:
+        raise InputError("a tolerance needs a world to score in. Give one with --world.")
+    document = named_world(original.world) if world is None else world_document(world)
+    experiment = read_experiment(document, settings)
+    stage = experiment.build_world()
+    kind = original.kind(stage.interface.overlaid(original.interface))
+    scorer = Scorer(stage, kind, find_reward(stage, experiment.reward), usable_cores())
+    with progress_bar(progress) as report:
+        result, cost = simplify_within(
+            original, tolerance, scorer, experiment.score.episodes, experiment.seed, report
+        )
+    return Simplified(result, original, cost)
+
+
+def _check_destination(path: Path, controller: Controller) -> None:
+    suffix = controller.kind.language.suffix
+    if path.suffix.lower() in {KINDS[name].language.suffix for name in KINDS} - {suffix}:
+        raise InputError(f"would be read as another kind of controller. Use {suffix}.", str(path))
+    if path.is_dir() or not path.parent.is_dir():
+        raise InputError("must name a file in a folder that exists.", str(path))
+
+
+def _save(controller: Controller, path: Path, overwrite: bool) -> None:
+    try:
+        if not overwrite and path.exists() and path.read_bytes() != str(controller).encode():
+            raise InputError("exists already. Choose another name, or use --overwrite.", str(path))
+        controller.save(path)
+    except OSError as error:
+        raise InputError(f"cannot be written: {error.strerror}.", str(path)) from None
