@@ -10,7 +10,7 @@ from glassbot.core.errors import InputError
 from glassbot.core.wiring import Pace
 from glassbot.exports.c_names import CNames
 from glassbot.exports.outline import Outline
-from glassbot.exports.rendering import infix, render, unbroken
+from glassbot.exports.rendering import Group, call, infix, render
 
 # Up to here, the difference of two numbers fits in 16 bits, all that an `int` has on AVR.
 _LARGEST_SHORT = 2**14 - 1
@@ -56,20 +56,20 @@ class CWriter(CNames):
         letters = [re.sub(r"[_.-]", "", word).lower() for word in (identifier, name)]
         return letters[0].endswith(letters[1])
 
-    def condition(self, condition: Condition) -> str:
+    def condition(self, condition: Condition) -> Group | str:
         # Compilers warn of a bare && within ||.
         return infix(condition, self._atom, {"and": "&&", "or": "||"}, bracketed={"and", "or"})
 
-    def premise(self, premise: Premise) -> str:
+    def premise(self, premise: Premise) -> Group | str:
         if isinstance(premise, Clause):
             function = "is_not" if premise.negated else "is"
             corners = self.input_sets[premise.input, premise.set]
-            return unbroken(f"{function}(in->{self.inputs[premise.input]}, {corners})")
+            return f"{function}(in->{self.inputs[premise.input]}, {corners})"
         # In halves, since compilers limit how deep calls may nest.
         middle = len(premise.operands) // 2
         halves = premise.operands[:middle], premise.operands[middle:]
-        first, second = (self.premise(joined(premise.word, half)) for half in halves)
-        return f"{'smaller' if premise.word == 'and' else 'larger'}({first}, {second})"
+        arguments = [self.premise(joined(premise.word, half)) for half in halves]
+        return call("smaller" if premise.word == "and" else "larger", arguments)
 
     def _atom(self, atom: Atom) -> str:
         if isinstance(atom, bool):

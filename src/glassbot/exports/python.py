@@ -11,7 +11,7 @@ from glassbot.core.interface import Command
 from glassbot.core.numbers import show
 from glassbot.exports.naming import Scope, snake_case
 from glassbot.exports.outline import Outline
-from glassbot.exports.rendering import infix, render, unbroken
+from glassbot.exports.rendering import Group, call, infix, render
 
 # Python's parser allows 200 open brackets, and the template opens a few itself.
 _DEEPEST_CALL = 190
@@ -49,17 +49,17 @@ class PythonWriter:
             commands[actuator] = f"Command({self.text(action)}, {value!r})"
         return commands[0] if len(commands) == 1 else f"({', '.join(commands)})"
 
-    def condition(self, condition: Condition) -> str:
+    def condition(self, condition: Condition) -> Group | str:
         return infix(condition, self._atom, {"and": "and", "or": "or"}, bracketed={"or"})
 
-    def premise(self, premise: Premise, depth: int = 0) -> str:
+    def premise(self, premise: Premise, depth: int = 0) -> Group | str:
         if depth > _DEEPEST_CALL:
             raise InputError("a rule's parentheses nest too deeply for Python.")
         if isinstance(premise, Clause):
             function = "_is_not" if premise.negated else "_is"
-            return unbroken(f"{function}(r, {self.text(premise.input)}, {self.text(premise.set)})")
+            return f"{function}(r, {self.text(premise.input)}, {self.text(premise.set)})"
         operands = [self.premise(item, depth + 1) for item in premise.operands]
-        return f"{'min' if premise.word == 'and' else 'max'}({', '.join(operands)})"
+        return call("min" if premise.word == "and" else "max", operands)
 
     def _atom(self, atom: Atom) -> str:
         if isinstance(atom, bool):

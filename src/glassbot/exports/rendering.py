@@ -1,8 +1,7 @@
 """Filling the templates, and laying out the expressions that go into them."""
 
 import re
-import textwrap
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -11,38 +10,56 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from glassbot.controllers.junctions import Junction
 from glassbot.core.numbers import show
 
-_GLUE = "\N{NO-BREAK SPACE}"
-_WIDTH = 100
+# Leaves room for what closes a line of 100 columns.
+_WIDTH = 96
+
+
+class Group:
+    """An expression that may be broken between its parts."""
+
+    def __init__(
+        self, opening: str, parts: "Sequence[Group | str]", separator: str, closing: str
+    ) -> None:
+        self.opening, self.parts, self.separator, self.closing = opening, parts, separator, closing
+        self._line = opening + f"{separator} ".join(map(str, parts)) + closing
+
+    def __str__(self) -> str:
+        return self._line
 
 
 def render(template: str, **values: Any) -> str:
     return _environment().get_template(f"{template}.j2").render(values)
 
 
-def unbroken(code: str) -> str:
-    """A piece of an expression that `flow` keeps on one line."""
-    return code.replace(" ", _GLUE)
+def call(function: str, arguments: Sequence[Group | str]) -> Group:
+    return Group(f"{function}(", arguments, ",", ")")
 
 
 def infix(
     condition: Any, atom: Callable[[Any], str], operators: Mapping[str, str], bracketed: set[str]
-) -> str:
+) -> Group | str:
     """A condition with the target's operators. `bracketed` words get parentheses when inside."""
-    if not isinstance(condition, Junction):
-        return unbroken(atom(condition))
-    operands = []
-    for item in condition.operands:
-        code = infix(item, atom, operators, bracketed)
-        operands.append(f"({code})" if getattr(item, "word", None) in bracketed else code)
-    return f" {operators[condition.word]}{_GLUE}".join(operands)
+
+    def write(part: Any) -> Group | str:
+        if not isinstance(part, Junction):
+            return atom(part)
+        opening, closing = (
+            ("(", ")") if part is not condition and part.word in bracketed else ("", "")
+        )
+        return Group(
+            opening, [write(item) for item in part.operands], f" {operators[part.word]}", closing
+        )
+
+    return write(condition)
 
 
-def flow(code: str, column: int) -> str:
-    """An expression that starts at `column`, broken into lines that start there too."""
-    lines = textwrap.wrap(
-        code, _WIDTH - column - len(") {"), break_long_words=False, break_on_hyphens=False
-    )
-    return f"\n{' ' * column}".join(lines).replace(_GLUE, " ")
+def flow(code: Group | str, column: int) -> str:
+    """An expression that starts at `column`. If it is too long, each part gets its own line."""
+    if isinstance(code, str) or column + len(str(code)) <= _WIDTH:
+        return str(code)
+    column += len(code.opening)
+    lines = [flow(part, column) for part in code.parts]
+    return code.opening + f"{code.separator}\n{' ' * column}".join(lines) + code.closing
 
 
 @cache
