@@ -9,7 +9,7 @@ from glassbot.controllers.controller import Controller
 from glassbot.controllers.fll.blocks import Block, read_blocks
 from glassbot.controllers.fll.rules import Variables, read_rules
 from glassbot.controllers.fll.variables import Variable
-from glassbot.controllers.fuzzy.tree import Ruleset
+from glassbot.controllers.fuzzy.tree import Rule, Ruleset
 from glassbot.controllers.text import NamedInterface, read_controller
 from glassbot.core.errors import InputError
 from glassbot.core.interface import Action, Actuator, Input, Interface
@@ -39,6 +39,8 @@ def _translate(blocks: list[Block], world: Interface | None) -> Controller:
         Actuator(name, (_action(item, world),) if item.is_used else ())
         for name, item in variables.outputs.items()
     ]
+    bare = {item.name for one in actuators for item in one.actions if not item.takes_value}
+    rules = tuple(_without_values(rule, bare) for rule in rules)
     interface = Interface(tuple(inputs), tuple(actuators))
     return Controller(KINDS["fuzzy"], Ruleset(rules), interface, None)
 
@@ -61,10 +63,22 @@ def _input(variable: Variable, world: Interface | None) -> Input:
 
 def _action(variable: Variable, world: Interface | None) -> Action:
     action = variable.as_action()
-    if world is None or not (own := world.action(action.name)).takes_value:
+    if world is None:
         return action
+    if not (own := world.action(action.name)).takes_value:
+        return Action(action.name)
     low, high = max(action.low, own.low), min(action.high, own.high)
+    if low >= high:
+        raise InputError(f"the range of {action.name} lies outside this world's.")
     return replace(action, low=low, high=high, unit=own.unit)
+
+
+def _without_values(rule: Rule, actions: set[str]) -> Rule:
+    """FLL gives every output a term, even one that stands for an action with no value."""
+    consequents = (
+        replace(item, set=None) if item.action in actions else item for item in rule.consequents
+    )
+    return Rule(rule.premise, tuple(consequents))
 
 
 def _no_world(name: str) -> NoReturn:
