@@ -9,14 +9,17 @@ if TYPE_CHECKING:
     from glassbot.api.exporting import export as export
     from glassbot.api.loading import load as load
     from glassbot.api.loading import parse as parse
+    from glassbot.api.resuming import resume as resume
     from glassbot.api.running import evaluate as evaluate
     from glassbot.api.running import evolve as evolve
     from glassbot.api.simplifying import simplify as simplify
+    from glassbot.api.studying import study as study
     from glassbot.api.verifying import verify as verify
     from glassbot.controllers.controller import Controller as Controller
     from glassbot.core.errors import GlassbotError as GlassbotError
     from glassbot.core.errors import InputError as InputError
     from glassbot.runs.result import Result as Result
+    from glassbot.runs.study.result import Study as Study
 
 # Each is imported on first use, since Numba alone takes longer to load than `--help` may.
 _ADDRESSES = {
@@ -24,14 +27,17 @@ _ADDRESSES = {
     "GlassbotError": "core.errors:GlassbotError",
     "InputError": "core.errors:InputError",
     "Result": "runs.result:Result",
+    "Study": "runs.study.result:Study",
     "evaluate": "api.running:evaluate",
     "evolve": "api.running:evolve",
     "export": "api.exporting:export",
     "list": "api.catalogue:list_names",
     "load": "api.loading:load",
     "parse": "api.loading:parse",
+    "resume": "api.resuming:resume",
     "show": "api.catalogue:show",
     "simplify": "api.simplifying:simplify",
+    "study": "api.studying:study",
     "verify": "api.verifying:verify",
 }
 

@@ -11,7 +11,8 @@ import pytest
 
 import glassbot
 from glassbot.cli.main import main
-from glassbot.runs.experiment import open_document, read_experiment
+from glassbot.runs.experiment import open_document
+from glassbot.runs.study.plan import read_plan
 
 EXAMPLE = (Path(__file__).parents[2] / "examples" / "avoid.fsm").read_text()
 SHORT = "--set search.cycles=20_000 --set world.cycles=200 --set world.robots=8"
@@ -86,13 +87,15 @@ def test_an_earlier_run_is_never_overwritten(run):
     assert contents("runs/paper-avoid") == before
 
 
-def test_an_interrupted_run_exits_with_130_and_has_no_result(run, monkeypatch):
+def test_an_interrupted_run_exits_with_130_and_says_how_to_go_on(run, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
     monkeypatch.setattr("glassbot.search.online.OnlineSearch.step", interrupt)
-    assert run("evolve paper-avoid --out deep/run")[:2] == (130, "")
-    assert not Path("deep").exists()
+    status, output, errors = run("evolve paper-avoid --out run")
+    assert (status, output) == (130, "")
+    assert "glassbot resume run" in errors
+    assert not Path("run/result.json").exists()
 
 
 def test_one_episode_has_no_interval(run):
@@ -106,8 +109,8 @@ def test_one_episode_has_no_interval(run):
 def test_each_listed_preset_is_shown_as_a_valid_experiment(run, preset):
     assert preset in run("list")[1]
     Path("mine.toml").write_text(run(f"show {preset}")[1])
-    mine, theirs = (read_experiment(open_document(name), {}) for name in ("mine.toml", preset))
-    assert mine == theirs
+    mine, theirs = (read_plan(open_document(name), {}) for name in ("mine.toml", preset))
+    assert list(mine.runs()) == list(theirs.runs())
     assert tomllib.loads(mine.to_toml())["format"] == 1
 
 

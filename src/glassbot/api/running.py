@@ -1,24 +1,30 @@
 """`evolve` and `evaluate`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from glassbot.api.loading import PathName, load, named_world, world_document
 from glassbot.api.progress import progress_bar
+from glassbot.api.working import checked_jobs, cluster_at, resumable, with_options
 from glassbot.controllers.controller import Controller
-from glassbot.core import limits
 from glassbot.core.errors import InputError
+from glassbot.core.progress import Progress
 from glassbot.core.world import World
-from glassbot.episodes.scoring import usable_cores
+from glassbot.runs.executors import Workers
 from glassbot.runs.experiment import Experiment, open_document, read_experiment
-from glassbot.runs.folder import claimed, write_result
+from glassbot.runs.folder import Folder, claimed, default_path
 from glassbot.runs.result import Result
-from glassbot.runs.run import finish_run, score_controller, start_search
+from glassbot.runs.run import advance_search, finish_run, score_controller, start_search
+from glassbot.runs.stopping import interruptibly
+from glassbot.runs.storing import EXPERIMENT, Keeper, write_result
+from glassbot.search.contract import Search
 
-_ONLY_FOR_SEARCHES = ("reward", "controller", "search", "ageing", "training")
+_ONLY_FOR_SEARCHES = ("reward", "controller", "search", "ageing", "budget", "training")
+_KEPT = "The run and its best controller so far are"
 
 
 def evolve(
@@ -28,17 +34,49 @@ def evolve(
     settings: Mapping[str, Any] | None = None,
     out: PathName | None = None,
     jobs: int | None = None,
+    scheduler: str | None = None,
     progress: bool = False,
 ) -> Result:
     """Run an experiment, given as a preset's name or a TOML file.
 
     `settings` override the experiment's, as in {"world.robots": 52}. With `out`, the run is saved
     in that folder, which must be new or empty. `jobs` is the number of cores, by default all.
+    `scheduler` is the address of a Dask cluster, which then plays the episodes.
+
+    Ctrl-C saves the run for `resume`: without `out`, in a new folder under runs/.
     """
-    resolved = read_experiment(open_document(experiment), _overrides(settings, {"seed": seed}))
-    with progress_bar(progress) as report:
-        search = start_search(resolved, _checked_jobs(jobs))
-        return _saved(lambda: finish_run(resolved, search, report), out, resolved.to_toml())
+    resolved = read_experiment(open_document(experiment), with_options(settings, {"seed": seed}))
+    cores = checked_jobs(jobs, scheduler)
+    with progress_bar(progress) as report, cluster_at(scheduler, report) as cluster:
+        search = begin_run(resolved, cores, cluster, report)
+        if out is not None:
+            with claimed(Path(out), EXPERIMENT, resolved.to_toml()) as folder:
+                return complete_run(resolved, search, folder, report)
+        keeper = Keeper(resolved, None)
+        try:
+            return _kept_run(resolved, search, keeper, report)
+        except KeyboardInterrupt:
+            with (
+                claimed(default_path(experiment), EXPERIMENT, resolved.to_toml()) as folder,
+                resumable(folder, _KEPT),
+            ):
+                keeper.write_to(folder)
+                raise
+
+
+def begin_run(
+    experiment: Experiment, cores: int, cluster: Workers | None, progress: Progress
+) -> Search:
+    """A search refuses what does not suit it, so start it before making a folder."""
+    jobs = max(1, cluster.cores()) if cluster else cores
+    return interruptibly(lambda _: start_search(experiment, jobs, cluster), progress)
+
+
+def complete_run(
+    experiment: Experiment, search: Search, folder: Folder, progress: Progress
+) -> Result:
+    with resumable(folder, _KEPT):
+        return _saved(_kept_run(experiment, search, Keeper(experiment, folder), progress), folder)
 
 
 def evaluate(
@@ -60,22 +98,25 @@ def evaluate(
     the real rcssserver. The other options are those of `evolve`.
     """
     loaded = controller if isinstance(controller, Controller) else load(controller, world)
-    overrides = _overrides(settings, {"seed": seed, "score.episodes": episodes})
+    overrides = with_options(settings, {"seed": seed, "score.episodes": episodes})
     for key in overrides:
         if key.partition(".")[0] in _ONLY_FOR_SEARCHES:
             raise InputError(f"{key} has no effect on a score. Set world.* or score.episodes.")
     if world is None and loaded.world is None:
         raise InputError("the controller names no world. Give one with --world.")
     document = world_document(world) if world is not None else named_world(str(loaded.world))
-    resolved, cores = read_experiment(document, overrides), _checked_jobs(jobs)
-
-    def score() -> Result:
-        with progress_bar(progress) as report, _stage(resolved, server) as stage:
-            return replace(
-                score_controller(loaded, resolved, stage, cores, report), server=bool(server)
-            )
-
-    return _saved(score, out, resolved.to_toml(without=_ONLY_FOR_SEARCHES))
+    resolved, cores = read_experiment(document, overrides), checked_jobs(jobs)
+    stored = resolved.to_toml(without=_ONLY_FOR_SEARCHES)
+    with (
+        nullcontext()
+        if out is None
+        else claimed(Path(out), EXPERIMENT, stored, BaseException) as folder,
+        progress_bar(progress) as report,
+        _stage(resolved, server) as stage,
+    ):
+        result = interruptibly(partial(score_controller, loaded, resolved, stage, cores), report)
+        result = replace(result, server=bool(server))
+        return _saved(result, folder) if folder else result
 
 
 def _stage(experiment: Experiment, server: str | None) -> AbstractContextManager[World[Any]]:
@@ -90,23 +131,11 @@ def _stage(experiment: Experiment, server: str | None) -> AbstractContextManager
     return connect(world, server)
 
 
-def _saved(run: Callable[[], Result], out: PathName | None, experiment: str) -> Result:
-    if out is None:
-        return run()
-    with claimed(folder := Path(out), experiment):
-        result = replace(run(), folder=folder)
-        write_result(folder, result)
-    return result
+def _kept_run(experiment: Experiment, search: Search, keeper: Keeper, progress: Progress) -> Result:
+    interruptibly(partial(advance_search, experiment, search, keep=keeper.offer), progress)
+    return interruptibly(partial(finish_run, experiment, search), progress)
 
 
-def _overrides(settings: Mapping[str, Any] | None, options: dict[str, Any]) -> dict[str, Any]:
-    return {
-        **(settings or {}),
-        **{key: value for key, value in options.items() if value is not None},
-    }
-
-
-def _checked_jobs(jobs: int | None) -> int:
-    if jobs is not None and not 1 <= jobs <= limits.JOBS:
-        raise InputError(f"jobs must be from 1 to {limits.JOBS:,}, not {jobs}.")
-    return jobs or usable_cores()
+def _saved(result: Result, folder: Folder) -> Result:
+    write_result(folder, result)
+    return replace(result, folder=folder.path)

@@ -1,7 +1,6 @@
 """The verbs."""
 
 import sys
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -9,18 +8,22 @@ import typer
 import glassbot
 from glassbot.api import catalogue
 from glassbot.cli.exporting import export
+from glassbot.cli.interrupts import ending_at_once
 from glassbot.cli.options import (
     Assignments,
     ControllerFile,
+    Experiment,
     Jobs,
     Json,
     Out,
+    Scheduler,
     Seed,
     World,
     print_output,
     read_assignments,
 )
 from glassbot.cli.simplify import simplify
+from glassbot.cli.studying import resume, study
 from glassbot.cli.verify import verify
 from glassbot.core.errors import GlassbotError, InputError
 
@@ -58,29 +61,42 @@ def _options(
 
 
 @app.command()
+@ending_at_once()
 def evolve(
-    experiment: Annotated[str, typer.Argument(metavar="PRESET|FILE.toml", help="What to run.")],
+    experiment: Experiment,
     seed: Seed = None,
     assignments: Assignments = None,
     out: Out = None,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
     as_json: Json = False,
 ) -> None:
     """Evolve a controller, and score it on unseen episodes.
 
     Without --out, the results go to a new folder under runs/.
     """
-    from glassbot.runs.folder import unused_path
+    from glassbot.runs.folder import default_path
 
-    folder = out or unused_path(Path("runs", Path(experiment).stem))
+    folder = out or default_path(experiment)
     settings = read_assignments(assignments)
     result = glassbot.evolve(
-        experiment, seed=seed, settings=settings, out=folder, jobs=jobs, progress=True
+        experiment,
+        seed=seed,
+        settings=settings,
+        out=folder,
+        jobs=jobs,
+        scheduler=scheduler,
+        progress=True,
     )
     print_output({**result.to_dict(), "folder": str(folder)} if as_json else result)
 
 
+app.command()(study)
+app.command()(resume)
+
+
 @app.command()
+@ending_at_once()
 def evaluate(
     controller: ControllerFile,
     world: World = None,

@@ -9,6 +9,7 @@ from typer import Argument, Option
 
 from glassbot.core.errors import InputError
 
+Experiment = Annotated[str, Argument(metavar="PRESET|FILE.toml", help="What to run.")]
 ControllerFile = Annotated[Path, Argument(metavar="CONTROLLER", help="A controller file.")]
 World = Annotated[
     str | None,
@@ -23,6 +24,9 @@ Assignments = Annotated[
 ]
 Out = Annotated[Path | None, Option(metavar="DIR", help="A new or empty folder for the results.")]
 Jobs = Annotated[int | None, Option(metavar="N", help="The cores to use. Default: all.")]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="A Dask scheduler, such as tcp://10.0.0.5:8786.")
+]
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 
 

@@ -10,6 +10,8 @@ CYCLES = 1_000_000_000
 EPISODES = 1_000_000
 POPULATION = 100_000
 GENERATIONS = 1_000_000
+VARIANTS = 10_000
+RUNS = 1_000_000
 JOBS = 4096
 REWARD_WEIGHT = 1e9
 # Readings and constants are single-precision numbers, which hold every integer up to here.

@@ -39,7 +39,7 @@ class Document:
             raise InputError(f"is not valid TOML: {error}.", source) from None
 
     def with_overrides(self, overrides: Mapping[str, Any]) -> "Document":
-        values, flat = copy.deepcopy(self.values), dict(_flattened(overrides))
+        values, flat = copy.deepcopy(self.values), dict(flattened(overrides))
         for key, value in flat.items():
             *tables, last = key.split(".")
             table = values
@@ -73,7 +73,7 @@ class Document:
         if error["type"] == "value_error":
             raise self.error(key, f"{key}: {error['ctx']['error']}")
         wanted = error["msg"].removeprefix("Input ")
-        raise self.error(key, f"{key} {wanted}, not {_as_typed(error['input'])}.")
+        raise self.error(key, f"{key} {wanted}, not {as_typed(error['input'])}.")
 
     def unknown(self, key: str, known: list[str]) -> InputError:
         # A key in the wrong table is a likelier slip than one that merely shares its table.
@@ -114,13 +114,13 @@ def _lookup(values: Any, key: str, default: Any) -> Any:
     return values
 
 
-def _flattened(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+def flattened(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     for key, value in values.items():
         if isinstance(value, Mapping) and value:
-            yield from _flattened(value, f"{prefix}{key}.")
+            yield from flattened(value, f"{prefix}{key}.")
         else:
             yield f"{prefix}{key}", value
 
 
-def _as_typed(value: Any) -> str:
+def as_typed(value: Any) -> str:
     return str(value).lower() if isinstance(value, bool) else repr(value)

@@ -1,9 +1,11 @@
 """An experiment: every setting of one run, checked."""
 
+import json
 import platform
 from collections.abc import Mapping
+from concurrent.futures import Executor
 from dataclasses import dataclass
-from importlib.metadata import version
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -20,6 +22,7 @@ from glassbot.core.world import World
 from glassbot.episodes.rewards import find_reward
 from glassbot.runs.document import Document
 from glassbot.runs.presets import is_file_name, preset_path
+from glassbot.runs.versions import digest, foreign_source, versions
 from glassbot.search import SEARCHES
 from glassbot.search.ageing import AgeingSettings
 from glassbot.search.contract import Task
@@ -40,6 +43,11 @@ class ScoreSettings(Settings):
     """The number of unseen episodes on which a controller is scored."""
 
 
+class BudgetSettings(Settings):
+    agent_cycles: int | None = Field(None, ge=1)
+    """If set, the search stops after the step in which it has simulated this many."""
+
+
 class Choice(NamedTuple, Generic[Member]):
     """A registered world, kind or search, with its settings."""
 
@@ -54,7 +62,11 @@ _CHOOSERS: dict[str, tuple[Registry[Any], str, str | None]] = {
     "controller": (KINDS, "kind", "automaton"),
     "search": (SEARCHES, "method", "online"),
 }
-_PLAIN_TABLES: dict[str, type[Settings]] = {"ageing": AgeingSettings, "score": ScoreSettings}
+_PLAIN_TABLES: dict[str, type[Settings]] = {
+    "ageing": AgeingSettings,
+    "budget": BudgetSettings,
+    "score": ScoreSettings,
+}
 _OTHER_KEYS = ("format", "seed", "reward", "training", "versions")
 
 
@@ -65,6 +77,7 @@ class Experiment:
     controller: Choice[Any]
     search: Choice[Any]
     ageing: AgeingSettings
+    budget: BudgetSettings
     score: ScoreSettings
     reward: str | dict[str, float]
     training: dict[str, Any]
@@ -74,10 +87,16 @@ class Experiment:
         world: World[Any] = self.world.member(self.world.settings)
         return world
 
-    def build_task(self, jobs: int) -> Task:
+    def build_task(self, jobs: int, cluster: Executor | None = None) -> Task:
         world = self.world.member(self.world.settings.model_copy(update=self.training))
         kind = self.controller.member(world.interface, self.controller.settings)
-        return Task(world, kind, find_reward(world, self.reward), self.ageing, jobs)
+        return Task(world, kind, find_reward(world, self.reward), self.ageing, jobs, cluster)
+
+    @cached_property
+    def identity(self) -> str:
+        """A hash of all that its result depends on. Any file that a run reads belongs in it."""
+        sources = [foreign_source(getattr(self, table).member) for table in _CHOOSERS]
+        return digest(json.dumps([self.to_dict(), versions(), sources], sort_keys=True))
 
     def to_dict(self) -> dict[str, Any]:
         """Every setting, as its file has it."""
@@ -86,13 +105,14 @@ class Experiment:
             choice = getattr(self, table)
             values[table] = {key: choice.name, **choice.settings.model_dump(exclude_none=True)}
         values["training"] = self.training
-        return values | {table: getattr(self, table).model_dump() for table in _PLAIN_TABLES}
+        for table in _PLAIN_TABLES:
+            values[table] = getattr(self, table).model_dump(exclude_none=True)
+        return values
 
     def to_toml(self, without: tuple[str, ...] = ()) -> str:
-        libraries = {name: version(name) for name in ("glassbot", "numba", "numpy", "scipy")}
-        versions = {**libraries, "python": platform.python_version()}
+        used = {**versions(), "python": platform.python_version()}
         values = {key: value for key, value in self.to_dict().items() if key not in without}
-        return tomli_w.dumps({**values, "versions": versions})
+        return tomli_w.dumps({**values, "versions": used})
 
 
 def open_document(preset_or_file: str | PathLike[str]) -> Document:
@@ -106,6 +126,8 @@ def read_experiment(document: Document, overrides: Mapping[str, Any]) -> Experim
     original, document = document, document.with_overrides(overrides)
     if (stated := repr(document.get("format", FORMAT))) != str(FORMAT):
         raise document.error("format", other_format(stated, FORMAT))
+    if "study" in document.values:
+        raise document.error("study", "this is a study. Run it with `glassbot study`.")
     chosen = {table: _chosen(document, table) for table in _CHOOSERS}
     models = {table: member.Settings for table, (_, member) in chosen.items()} | _PLAIN_TABLES
     known = [
@@ -132,10 +154,28 @@ def read_experiment(document: Document, overrides: Mapping[str, Any]) -> Experim
         seed=general.seed,
         **choices,
         ageing=settings["ageing"],
+        budget=settings["budget"],
         score=settings["score"],
         reward=_reward(document, world),
         training=_training(original, document, choices["world"], known),
     )
+
+
+def overridden(original: Document, overrides: Mapping[str, Any]) -> Document:
+    """A document that means the same as the two together, also when it is stored and read again."""
+    document = original.with_overrides(overrides)
+    for table, (_, key, _) in _CHOOSERS.items():
+        if f"{table}.{key}" in document.overridden:
+            name, member = _chosen(document, table)
+            if table == "world" and "training" in document.values:
+                document.values["training"] = _table(
+                    original, document, "training", member.Settings
+                )
+            document.values[table] = {
+                key: name,
+                **_table(original, document, table, member.Settings),
+            }
+    return document
 
 
 def _chosen(document: Document, table: str) -> tuple[str, Any]:

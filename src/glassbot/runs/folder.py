@@ -1,79 +1,118 @@
-"""The run folder."""
+"""A folder of results. One process writes it at a time, and a file is there whole or not at all."""
 
-import csv
-import io
-import json
 import os
-from collections.abc import Iterator
+import shlex
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
-from typing import Any
+
+from filelock import FileLock, Timeout
 
 from glassbot.core.errors import GlassbotError, InputError
-from glassbot.runs.result import FORMAT, Result
 
-_EXPERIMENT = "experiment.toml"
-
-
-def unused_path(stem: Path) -> Path:
-    """`stem`, or else the first of stem-2, stem-3, ... that does not exist."""
-    paths = (stem.with_name(f"{stem.name}-{number}") if number > 1 else stem for number in count(1))
-    return next(path for path in paths if not os.path.lexists(path))
+_LOCK = ".lock"
+_PARTIAL = ".partial"
 
 
-def write_result(folder: Path, result: Result) -> None:
-    best = f"best{result.controller.kind.language.suffix}"
-    files = {best: str(result.controller)}
-    if result.search:
-        members = [
-            {"fitness": fitness, **extras, "text": str(controller)}
-            for controller, fitness, extras in result.population
-        ]
-        files["history.csv"] = _as_csv(result.history)
-        files["population.json"] = as_json({"format": FORMAT, "members": members})
-    # Last, so that it marks a folder as complete.
-    files["result.json"] = as_json(result.to_dict())
-    try:
-        for name, text in files.items():
-            (folder / name).write_text(text, encoding="utf-8", newline="")
-    except OSError as error:
-        for name in files:
-            (folder / name).unlink(missing_ok=True)
-        raise GlassbotError(f"{folder} cannot be written: {error.strerror}.") from None
+@dataclass(frozen=True)
+class Folder:
+    """Get one from `locked` or `claimed`."""
 
+    path: Path
 
-def as_json(values: dict[str, Any]) -> str:
-    return json.dumps(values, indent=2, allow_nan=False) + "\n"
+    def write(self, name: str, contents: bytes | str | Iterable[str]) -> None:
+        partial, target = self.path / _PARTIAL, self.path / name
+        pieces = [contents] if isinstance(contents, bytes | str) else contents
+        try:
+            with partial.open("wb") as file:
+                file.writelines(item.encode() if isinstance(item, str) else item for item in pieces)
+                file.flush()
+                os.fsync(file.fileno())
+            target.parent.mkdir(exist_ok=True)
+            partial.replace(target)
+        except OSError as error:
+            raise GlassbotError(f"{target} cannot be written: {error.strerror}.") from None
+        finally:
+            with suppress(OSError):
+                partial.unlink()
+
+    def remove(self, name: str) -> None:
+        (self.path / name).unlink(missing_ok=True)
+
+    @property
+    def how_to_go_on(self) -> str:
+        name = str(self.path)
+        return f"To go on: glassbot resume {shlex.quote(name)} (Python: glassbot.resume({name!r}))"
 
 
 @contextmanager
-def claimed(folder: Path, experiment: str) -> Iterator[None]:
-    """Take a new or empty folder for a run, and leave nothing behind if the run does not end."""
-    made = [path for path in (folder, *folder.parents) if not os.path.lexists(path)]
+def locked(path: Path) -> Iterator[Folder]:
+    """The system holds the lock, so it ends with the process, however that ends."""
+    lock = FileLock(path / _LOCK, blocking=False)
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        if any(folder.iterdir()):
-            raise FileExistsError
-        with (folder / _EXPERIMENT).open("x", encoding="utf-8", newline="") as file:
-            file.write(experiment)
-    except FileExistsError:
-        raise InputError(f"{folder} already exists. Choose a new or empty folder.") from None
+        lock.acquire()
+    except Timeout:
+        raise InputError(f"{path} is being written by another run or study.") from None
     except OSError as error:
-        raise InputError(f"{folder} cannot be written: {error.strerror}.") from None
+        raise InputError(f"{path} cannot be written: {error.strerror}.") from None
     try:
-        yield
-    except BaseException:
-        with suppress(OSError):
-            (folder / _EXPERIMENT).unlink()
-            for path in made:
-                path.rmdir()
-        raise
+        yield Folder(path)
+    finally:
+        lock.release()
 
 
-def _as_csv(rows: list[dict[str, float]]) -> str:
-    text = io.StringIO()
-    writer = csv.DictWriter(text, list(rows[0]), lineterminator="\n")
-    writer.writeheader()
-    writer.writerows(rows)
-    return text.getvalue()
+@contextmanager
+def claimed(
+    path: Path, name: str, settings: str, worthless_after: type[BaseException] = InputError
+) -> Iterator[Folder]:
+    """Take a new or empty folder, and write the settings to it under `name`.
+
+    After an error of the type `worthless_after`, nothing is left behind.
+    """
+    made = [folder for folder in (path, *path.parents) if not os.path.lexists(folder)]
+    try:
+        # Before the lock too, so that no lock file is left in a folder of other things.
+        _refuse_unless_empty(path)
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{path} cannot be written: {error.strerror}.") from None
+    with locked(path) as folder:
+        _refuse_unless_empty(path)
+        folder.write(name, settings)
+        try:
+            yield folder
+            return
+        except worthless_after as error:
+            if any(item.name not in (_LOCK, _PARTIAL, name) for item in path.iterdir()):
+                raise
+            folder.remove(name)
+            failure = error
+    # Windows cannot remove a lock file that is held.
+    with suppress(OSError):
+        folder.remove(_LOCK)
+        for empty in made:
+            empty.rmdir()
+    raise failure
+
+
+def holds(path: Path, name: str) -> bool:
+    """Unlike pathlib, this raises nothing for a path that is too long or may not be read."""
+    return os.path.lexists(path / name)
+
+
+def default_path(experiment: str | os.PathLike[str], reusing: str | None = None) -> Path:
+    """The first of runs/NAME, runs/NAME-2, ... that is new, or holds a file named `reusing`."""
+    stem = Path(experiment).stem
+    paths = (Path("runs", f"{stem}-{number}" if number > 1 else stem) for number in count(1))
+    return next(
+        path for path in paths if not os.path.lexists(path) or (reusing and holds(path, reusing))
+    )
+
+
+def _refuse_unless_empty(path: Path) -> None:
+    if path.is_file() or (
+        path.is_dir() and {item.name for item in path.iterdir()} - {_LOCK, _PARTIAL}
+    ):
+        raise InputError(f"{path} already exists. Choose a new or empty folder.")

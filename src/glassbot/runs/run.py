@@ -1,5 +1,8 @@
 """One run from start to end: search, choose a champion, and score it."""
 
+import math
+from collections.abc import Callable
+from concurrent.futures import Executor
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -22,29 +25,52 @@ from glassbot.search.contract import Search
 _SEARCH_COST_PER_CHAMPION_COST = 4
 
 
-def start_search(experiment: Experiment, jobs: int) -> Search:
+def start_search(experiment: Experiment, jobs: int, cluster: Executor | None = None) -> Search:
     _, method, settings = experiment.search
-    search: Search = method(
-        experiment.build_task(jobs), settings, derive(experiment.seed, "search")
-    )
+    task = experiment.build_task(jobs, cluster)
+    search: Search = method(task, settings, derive(experiment.seed, "search"))
     return search
 
 
-def finish_run(experiment: Experiment, search: Search, progress: Progress) -> Result:
-    task, report = search.task, partial(progress, "Evolving")
-    while search.done < 1:
+def advance_search(
+    experiment: Experiment,
+    search: Search,
+    progress: Progress,
+    keep: Callable[[Search, bool], None] = lambda search, finished: None,
+) -> None:
+    """Step until the search or its budget ends. `keep` sees it between steps."""
+    budget = experiment.budget.agent_cycles or math.inf
+
+    def report(done: float) -> None:
+        progress("Evolving", max(done, search.agent_cycles / budget))
+
+    def finished() -> bool:
+        return search.done >= 1 or search.agent_cycles >= budget
+
+    while not finished():
         search.step(report)
         report(search.done)
+        keep(search, finished())
+
+
+def best_so_far(experiment: Experiment, search: Search) -> Controller:
+    kind = search.task.kind
+    return _controller(experiment, search, kind.prune(kind.decode(search.finalists(), 0)))
+
+
+def finish_run(experiment: Experiment, search: Search, progress: Progress) -> Result:
+    """Choose and score the champion of a search that has ended. It leaves the search as it is."""
+    task = search.task
     world = experiment.build_world()
     champion = choose_champion(
-        Scorer(world, task.kind, find_reward(world, experiment.reward), task.jobs),
+        replace(task.scorer, world=world, reward=find_reward(world, experiment.reward)),
         search.finalists(),
         search.agent_cycles // _SEARCH_COST_PER_CHAMPION_COST,
         derive(experiment.seed, "champion"),
         partial(progress, "Choosing the champion"),
     )
     controller = simplify_exactly(_controller(experiment, search, champion.tree))
-    result = score_controller(controller, experiment, world, task.jobs, progress)
+    result = score_controller(controller, experiment, world, task.jobs, progress, task.cluster)
     return replace(
         result,
         agent_cycles=search.agent_cycles + champion.agent_cycles + result.agent_cycles,
@@ -68,12 +94,17 @@ def finish_run(experiment: Experiment, search: Search, progress: Progress) -> Re
 
 
 def score_controller(
-    controller: Controller, experiment: Experiment, world: World[Any], jobs: int, progress: Progress
+    controller: Controller,
+    experiment: Experiment,
+    world: World[Any],
+    jobs: int,
+    progress: Progress,
+    cluster: Executor | None = None,
 ) -> Result:
     """The episodes follow from the seed, and no search uses them."""
     kind = controller.kind(world.interface.overlaid(controller.interface))
     keys = derive_many(experiment.seed, "score", experiment.score.episodes)
-    scores = Scorer(world, kind, jobs=jobs).score(
+    scores = Scorer(world, kind, jobs=jobs, cluster=cluster).score(
         kind.encode([kind.prune(controller.tree)]),
         np.zeros(len(keys), np.uint32),
         keys,

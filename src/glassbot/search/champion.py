@@ -22,7 +22,7 @@ def choose_champion(
 ) -> Champion:
     """Spend at most `budget` agent-cycles. In each round all candidates meet the same episodes."""
     kind, world = scorer.kind, scorer.world
-    trees = _distinct_behaviours(kind, finalists)
+    trees = distinct_behaviours(kind, finalists)
     genomes, sizes = kind.encode(trees), [sum(kind.language.size(tree).values()) for tree in trees]
     candidates, earned, spent = np.arange(len(trees)), np.zeros(len(trees)), 0
     rounds = math.ceil(math.log2(len(trees)))
@@ -45,7 +45,7 @@ def choose_champion(
     return Champion(trees[candidates[0]], spent)
 
 
-def _distinct_behaviours(kind: Kind[Any, Any], genomes: Genomes) -> list[Any]:
+def distinct_behaviours(kind: Kind[Any, Any], genomes: Genomes) -> list[Any]:
     pruned = [kind.prune(kind.decode(genomes, member)) for member in range(len(genomes.ages))]
     # A trip through the genome numbers the remaining parts anew.
     compact = kind.encode(pruned)

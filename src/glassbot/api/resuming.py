@@ -1,0 +1,65 @@
+"""`resume`."""
+
+from functools import partial
+from pathlib import Path
+
+from glassbot.api.loading import PathName, parse
+from glassbot.api.progress import progress_bar
+from glassbot.api.running import begin_run, complete_run
+from glassbot.api.studying import complete_study
+from glassbot.api.working import checked_jobs, cluster_at
+from glassbot.core.errors import InputError
+from glassbot.runs.document import Document
+from glassbot.runs.experiment import read_experiment
+from glassbot.runs.folder import holds, locked
+from glassbot.runs.result import Result
+from glassbot.runs.storing import CHECKPOINT, EXPERIMENT, RESULT, read_result, restore
+from glassbot.runs.study.plan import read_plan
+from glassbot.runs.study.result import Study
+from glassbot.runs.study.storing import PLAN
+from glassbot.runs.versions import difference
+
+
+def resume(
+    folder: PathName,
+    *,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: bool = False,
+) -> Result | Study:
+    """Finish the run or the study in a folder, with the result that it would have had unbroken.
+
+    A finished one is only read. The options are those of `evolve`, and need not be as they were.
+    """
+    path, cores = Path(folder), checked_jobs(jobs, scheduler)
+    name = next((name for name in (PLAN, EXPERIMENT) if holds(path, name)), None)
+    if name is None:
+        raise InputError(f"{path} holds no run or study: it has no {EXPERIMENT} or {PLAN}.")
+    with locked(path) as held, progress_bar(progress) as report:
+        document = Document.read(path / name)
+        if name == PLAN:
+            _refuse_other_versions(document, "study")
+            plan = read_plan(document, {})
+            with cluster_at(scheduler, report) as cluster:
+                return complete_study(plan, held, cores, cluster, report)
+        if document.get("search") is None:
+            raise InputError(f"{path} holds a score, not a search. Use evaluate again.")
+        experiment = read_experiment(document, {})
+        if holds(path, RESULT):
+            result = read_result(path, experiment, partial(parse, world=path / name))
+            held.remove(CHECKPOINT)
+            return result
+        _refuse_other_versions(document, "evolve")
+        with cluster_at(scheduler, report) as cluster:
+            search = begin_run(experiment, cores, cluster, report)
+            restore(search, experiment, path)
+            return complete_run(experiment, search, held, report)
+
+
+def _refuse_other_versions(document: Document, verb: str) -> None:
+    if other := difference(document.table("versions")):
+        raise InputError(
+            f"it was started with {other}, so its results could differ. "
+            f"Resume it with that version, or give this file to `glassbot {verb}` to start anew.",
+            document.source,
+        )

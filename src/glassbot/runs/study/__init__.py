@@ -1,0 +1,1 @@
+"""Studies: many variants of an experiment, each on the same seeds."""

@@ -1,0 +1,46 @@
+"""What a result depends on, beyond its settings."""
+
+import hashlib
+import sys
+from collections.abc import Mapping
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+_PACKAGE = Path(__file__).parents[1]
+_DECIDING_LAYERS = ("core", "controllers", "worlds", "episodes", "analysis", "search", "runs")
+
+
+@cache
+def versions() -> dict[str, str]:
+    """`source` tells apart two checkouts that have one version number."""
+    files = [path for layer in _DECIDING_LAYERS for path in (_PACKAGE / layer).rglob("*.py")]
+    source = digest("".join(sorted(map(_file_digest, files))))
+    libraries = {name: version(name) for name in ("glassbot", "numba", "numpy", "scipy")}
+    return {**libraries, "source": source}
+
+
+def difference(theirs: Mapping[str, Any]) -> str | None:
+    """The first of their versions that is not ours, in words."""
+    for name, ours in versions().items():
+        if theirs.get(name) != ours:
+            what = "glassbot's source" if name == "source" else name
+            return f"{what} {theirs.get(name, 'unknown')}, not {ours}"
+    return None
+
+
+def foreign_source(member: type) -> str:
+    """The hash of the file that defines a user's world, kind or search."""
+    file = getattr(sys.modules.get(member.__module__), "__file__", None)
+    return "" if file is None or Path(file).is_relative_to(_PACKAGE) else _file_digest(Path(file))
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+@cache
+def _file_digest(path: Path) -> str:
+    """Of the file as it was first seen, which is the code that this process runs."""
+    return digest(path.read_text(encoding="utf-8", errors="replace"))
