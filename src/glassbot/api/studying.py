@@ -15,10 +15,11 @@ from glassbot.runs.executors.local import LocalProcesses
 from glassbot.runs.experiment import open_document
 from glassbot.runs.folder import Folder, claimed, default_path, holds, locked
 from glassbot.runs.stopping import interruptibly
+from glassbot.runs.study.checking import check_plan
 from glassbot.runs.study.plan import Plan, read_plan
 from glassbot.runs.study.result import Study
 from glassbot.runs.study.storing import PLAN, remove_results, write_results
-from glassbot.runs.study.work import check_plan, do_runs, missing_runs
+from glassbot.runs.study.work import do_runs, missing_runs
 
 
 def study(

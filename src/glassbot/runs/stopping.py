@@ -1,8 +1,8 @@
 """Hearing Ctrl-C at once, whatever the work is in the middle of."""
 
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
-from threading import Event
+from concurrent.futures import Future, wait
+from threading import Event, Thread
 from typing import Any, TypeVar
 
 from glassbot.core.progress import Progress
@@ -33,16 +33,22 @@ def interruptibly(work: Callable[[Progress], Outcome], progress: Progress) -> Ou
             raise _Stopped
         progress(stage, done)
 
-    pool, futures = ThreadPoolExecutor(1), []
+    def run() -> None:
+        try:
+            future.set_result(work(report))
+        except BaseException as error:
+            future.set_exception(error)
+
+    # Not from a pool, whose future is lost if Ctrl-C lands while its thread starts.
+    future: Future[Outcome] = Future()
     try:
-        futures.append(pool.submit(work, report))
-        while wait(futures, _SECONDS_BETWEEN_LOOKS).not_done:
+        Thread(target=run).start()
+        while wait([future], _SECONDS_BETWEEN_LOOKS).not_done:
             pass
     finally:
         stop.set()
-        pool.shutdown(wait=False)
-        _abandoned.extend(wait(futures, _SECONDS_OF_GRACE).not_done)
-    return futures[0].result()
+        _abandoned.extend(wait([future], _SECONDS_OF_GRACE).not_done)
+    return future.result()
 
 
 def is_still_busy() -> bool:

@@ -67,7 +67,10 @@ class Plan:
                 yield Run(variant, replace(variant.experiment, seed=seed))
 
     def to_toml(self) -> str:
-        return tomli_w.dumps({"format": FORMAT, **self.document.values, "versions": versions()})
+        try:
+            return tomli_w.dumps({"format": FORMAT, **self.document.values, "versions": versions()})
+        except TypeError as error:
+            raise InputError(f"a study's settings must fit in its file: {error}.") from None
 
 
 def read_plan(document: Document, overrides: Mapping[str, Any]) -> Plan:
@@ -94,6 +97,8 @@ def read_plan(document: Document, overrides: Mapping[str, Any]) -> Plan:
             raise InputError(f"variant {label!r}: {error}", document.source) from None
         variants.append(Variant(label, experiment, None if partner == label else partner))
     first = variants[0].experiment.seed
+    if first + settings.seeds > 2**63:
+        raise document.error("seed", f"the last seed must be less than {2**63}.")
     return Plan(variants, range(first, first + settings.seeds), settings.figures, document)
 
 
@@ -114,7 +119,15 @@ def _overridden(document: Document, overrides: dict[str, Any]) -> Document:
             changes[f"study.grid.{key}"] = value if isinstance(value, list) else [value]
         else:
             changes[key] = value
-    return overridden(document, changes)
+    document = overridden(document, changes)
+    if axes := dict(flattened(_settings(document).grid)):
+        # TOML writes tables after plain values, and the axes must keep their order when stored.
+        document.values["study"]["grid"] = dict(sorted(axes.items(), key=_lists_tables))
+    return document
+
+
+def _lists_tables(axis: tuple[str, Any]) -> bool:
+    return isinstance(axis[1], list) and all(isinstance(value, dict) for value in axis[1])
 
 
 def _named(document: Document, settings: StudySettings) -> dict[str, dict[str, Any]]:

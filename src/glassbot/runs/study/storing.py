@@ -4,7 +4,7 @@ from glassbot.core.progress import Progress
 from glassbot.runs.folder import Folder
 from glassbot.runs.study.plan import Plan
 from glassbot.runs.study.result import Study
-from glassbot.runs.study.summary import COLUMNS, SUMMARY, check_figures, summarize
+from glassbot.runs.study.summary import COLUMNS, SUMMARY, summarize
 from glassbot.runs.study.tables import CURVES, RUNS, write_tables
 from glassbot.runs.tables import as_json, csv_lines
 
@@ -16,7 +16,6 @@ def write_results(
     plan: Plan, folder: Folder, failures: dict[str, str], progress: Progress
 ) -> Study:
     table = write_tables(plan, folder, failures, progress)
-    check_figures(plan, table)
     study = Study(plan, table, summarize(plan, table, progress), folder.path)
     folder.write(SUMMARY, csv_lines(COLUMNS, study.summary))
     # It marks a folder as complete.

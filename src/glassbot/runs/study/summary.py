@@ -8,7 +8,6 @@ import numpy as np
 
 from glassbot.analysis.comparisons import Comparison, compare, holm
 from glassbot.analysis.statistics import Estimate, estimate_mean, estimate_share
-from glassbot.core.errors import unknown_name
 from glassbot.core.progress import Progress
 from glassbot.core.world import Measure
 from glassbot.runs.study.plan import Plan
@@ -36,15 +35,6 @@ def summarize(plan: Plan, table: Table, progress: Progress) -> list[Row]:
     for row, corrected in zip(compared, holm([row["p"] for row in compared]), strict=True):
         row["p_holm"] = corrected
     return rows
-
-
-def check_figures(plan: Plan, table: Table) -> None:
-    """Only finished runs show which figures a search has."""
-    known = [name for name in table.columns if any(_samples(table, name).values())]
-    for figure in plan.figures or ():
-        if figure not in known and None in table.columns["error"]:
-            problem = f"study.figures: {unknown_name('figure', figure, known)}"
-            raise plan.document.error("study.figures", f"{problem} The runs are kept.")
 
 
 def _samples(table: Table, figure: str) -> defaultdict[str, dict[int, Any]]:

@@ -56,7 +56,7 @@ def write_tables(plan: Plan, folder: Folder, failures: dict[str, str], progress:
         row = _keys(run) | settings[run.variant.label]
         if record:
             # The columns that name a run stay, whatever a world calls its measures.
-            row |= _figures(record) | row | {"champion": champion_name(run)}
+            row |= figures_of(record) | row | {"champion": champion_name(run)}
             curve_columns |= dict.fromkeys(next(iter(record.history), ()))
         else:
             row["error"] = failures.get(run.name, "its record is missing.")
@@ -103,7 +103,7 @@ def _differing_settings(plan: Plan) -> dict[str, Row]:
     return {label: {key: own.get(key) for key in differing} for label, own in settings.items()}
 
 
-def _figures(record: Record) -> Row:
+def figures_of(record: Record) -> Row:
     result, search = record.result, record.result["search"]
     mutations, last = search["mutations"], record.history[-1] if record.history else {}
     semantic = mutations["semantic"] + mutations["blocked"]

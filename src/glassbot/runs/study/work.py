@@ -4,27 +4,16 @@ from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
 from itertools import islice
 
-from glassbot.core.errors import GlassbotError, InputError
+from glassbot.core.errors import GlassbotError
 from glassbot.core.progress import Progress
 from glassbot.runs.executors import Workers, WorkersError
 from glassbot.runs.folder import Folder
-from glassbot.runs.run import start_search
 from glassbot.runs.study.plan import Plan, Run
 from glassbot.runs.study.records import Record, perform, read_record, write_record
 
 _SECONDS_BETWEEN_REPORTS = 0.05
 # One at work and one ready. More would only take memory.
 _CALLS_FOR_A_CORE = 2
-
-
-def check_plan(plan: Plan, progress: Progress) -> None:
-    """Refuse what only a search can tell is wrong, such as a world that does not suit it."""
-    for number, variant in enumerate(plan.variants):
-        progress("Checking the variants", number / len(plan.variants))
-        try:
-            start_search(variant.experiment, 1)
-        except InputError as error:
-            raise InputError(f"variant {variant.label!r}: {error}", plan.document.source) from None
 
 
 def missing_runs(plan: Plan, folder: Folder, progress: Progress) -> set[str]:
