@@ -18,7 +18,13 @@ from glassbot.runs.executors import Workers
 from glassbot.runs.experiment import Experiment, open_document, read_experiment
 from glassbot.runs.folder import Folder, claimed, default_path
 from glassbot.runs.result import Result
-from glassbot.runs.run import advance_search, finish_run, score_controller, start_search
+from glassbot.runs.run import (
+    advance_search,
+    final_population,
+    finish_run,
+    score_controller,
+    start_search,
+)
 from glassbot.runs.stopping import interruptibly
 from glassbot.runs.storing import EXPERIMENT, Keeper, write_result
 from glassbot.search.contract import Search
@@ -133,7 +139,8 @@ def _stage(experiment: Experiment, server: str | None) -> AbstractContextManager
 
 def _kept_run(experiment: Experiment, search: Search, keeper: Keeper, progress: Progress) -> Result:
     interruptibly(partial(advance_search, experiment, search, keep=keeper.offer), progress)
-    return interruptibly(partial(finish_run, experiment, search), progress)
+    result = interruptibly(partial(finish_run, experiment, search), progress)
+    return replace(result, population=final_population(experiment, search))
 
 
 def _saved(result: Result, folder: Folder) -> Result:

@@ -82,15 +82,19 @@ def finish_run(experiment: Experiment, search: Search, progress: Progress) -> Re
             "mutations": search.ageing.summary(),
         },
         history=search.history,
-        population=[
-            Member(
-                _controller(experiment, search, task.kind.decode(search.genomes, member)),
-                float(fitness),
-                task.kind.extras(search.genomes, member),
-            )
-            for member, fitness in enumerate(search.fitness)
-        ],
     )
+
+
+def final_population(experiment: Experiment, search: Search) -> list[Member]:
+    kind, genomes = search.task.kind, search.genomes
+    return [
+        Member(
+            _controller(experiment, search, kind.decode(genomes, member)),
+            float(fitness),
+            kind.extras(genomes, member),
+        )
+        for member, fitness in enumerate(search.fitness)
+    ]
 
 
 def score_controller(
