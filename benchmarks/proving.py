@@ -22,6 +22,7 @@ from glassbot.core.interface import Command
 from glassbot.core.random import derive
 from glassbot.worlds import WORLDS
 
+WORDS = "and", "or"
 NEVER = {"avoid": "Move when h1 > 240", "soccer": "Kick when Ball.distance > 5"}
 
 
@@ -34,16 +35,19 @@ def shares(random, total, count):
     return 1 + random.multinomial(total - count, np.full(count, 1 / count))
 
 
-def tangle(random, draw_atom, length):
+def tangle(random, draw_atom, length, words=WORDS):
     if length == 1:
         return draw_atom()
     left = random.integers(1, length)
-    halves = [tangle(random, draw_atom, part) for part in (left, length - left)]
-    return joined(pick(random, ("and", "or")), halves)
+    halves = [tangle(random, draw_atom, part, words) for part in (left, length - left)]
+    return joined(pick(random, words), halves)
 
 
-def dense_automaton(kind, seed, states=None, transitions=None):
-    """Every state has a transition that leads to it, and no condition is a constant."""
+def dense_automaton(kind, seed, states=None, transitions=None, rare=False):
+    """Every state has a transition that leads to it, and no condition is a constant.
+
+    `rare` conditions are seldom true, so that none shadows another and samples settle little.
+    """
     random, interface, caps = np.random.default_rng(seed), kind.interface, kind.settings
     names = [f"s{number}" for number in range(states or caps.max_states)]
     count = transitions or caps.max_transitions
@@ -56,7 +60,7 @@ def dense_automaton(kind, seed, states=None, transitions=None):
         item = pick(random, interface.inputs)
         others = [it.name for it in interface.inputs if it.unit == item.unit and it != item]
         operand = pick(random, others) if random.random() < 0.4 else value(item)
-        return Comparison(item.name, pick(random, OPERATORS), operand)
+        return Comparison(item.name, pick(random, "=~" if rare else OPERATORS), operand)
 
     def command():
         action = pick(random, interface.actuators[0].actions)
@@ -67,7 +71,8 @@ def dense_automaton(kind, seed, states=None, transitions=None):
         opens = number < len(names)
         source = names[(number - 1) // 2] if opens else pick(random, names)
         target = names[number] if opens else pick(random, names)
-        outgoing[source].append(Transition(tangle(random, comparison, length), target))
+        condition = tangle(random, comparison, length, ("and",) if rare else WORDS)
+        outgoing[source].append(Transition(condition, target))
     return Automaton(tuple(State(name, (command(),), tuple(outgoing[name])) for name in names))
 
 
@@ -108,6 +113,8 @@ FAMILIES = {
     "automaton, dense": (AutomatonKind, dense_automaton),
     "automaton, 8 states": (AutomatonKind, partial(dense_automaton, states=8)),
     "automaton, 4 transitions": (AutomatonKind, partial(dense_automaton, states=3, transitions=4)),
+    "automaton, rare": (AutomatonKind, partial(dense_automaton, rare=True)),
+    "automaton, rare, 3 states": (AutomatonKind, partial(dense_automaton, states=3, rare=True)),
     "fuzzy, grown": (FuzzyKind, grown),
     "fuzzy, 16 rules": (FuzzyKind, partial(dense_rules, rules=16)),
     "fuzzy, 2 rules": (FuzzyKind, partial(dense_rules, rules=2)),

@@ -48,7 +48,7 @@ class Formulas:
         self._nodes: list[Node] = [frozenset()]
         self._bits = [_EVERY_SAMPLE]
         self._numbers: dict[Node, Formula] = {frozenset(): TRUE}
-        self._solved: dict[Formula, Point | None] = {FALSE: None}
+        self._possible = {FALSE: False}
         self._representatives: dict[int, list[Formula]] = {}
 
     @property
@@ -92,11 +92,12 @@ class Formulas:
         """False only if it is proved that no reading makes them all true."""
         if reduce(and_, map(self.bits, formulas)):
             return True
-        try:
-            return self._solve(self.all(*formulas)) is not None
-        except UndecidedError:
-            self.gave_up = True
-            return True
+        if (formula := self.all(*formulas)) not in self._possible:
+            try:
+                self._possible[formula] = self._solve(formula, wants_point=False) is not None
+            except UndecidedError:
+                self._possible[formula] = self.gave_up = True
+        return self._possible[formula]
 
     def representative(self, formula: Formula) -> Formula:
         """The first formula given here that is proved equal to this one."""
@@ -114,7 +115,7 @@ class Formulas:
         if bits := self.bits(formula):
             for place in _places(bits):
                 yield _point(self._samples, place)
-        elif point := self._solve(formula):
+        elif point := self._solve(formula, wants_point=True):
             yield point
             # The solver's points lie on borders, where a difference can be too small to show.
             for name in point:
@@ -148,26 +149,25 @@ class Formulas:
 
         return Solver(self.inputs, self._nodes, self._effort)
 
-    def _solve(self, formula: Formula) -> Point | None:
-        if formula not in self._solved:
-            self._solved[formula] = self._search(formula)
-        return self._solved[formula]
-
-    def _search(self, formula: Formula) -> Point | None:
+    def _solve(self, formula: Formula, wants_point: bool) -> Point | None:
         """The solver works in exact numbers, so its answers are rounded and then checked."""
         for _ in range(_MOST_ROUNDINGS):
-            if self._effort <= 0:
-                break
-            try:
-                found = self._solver.solve(formula)
-            finally:
-                self._effort = self._solver.effort_left
-            if found is None:
+            if not self._ask(formula):
                 return None
-            point = _point(self._samples, 0) | found.point
-            if found.exact or self._evaluate(formula, _repeated(point, 1)):
+            if self._solver.is_exact and not wants_point:
+                return {}
+            point = _point(self._samples, 0) | self._solver.point()
+            if self._evaluate(formula, _repeated(point, 1)):
                 return point
         raise UndecidedError
+
+    def _ask(self, formula: Formula) -> bool:
+        if self._effort <= 0:
+            raise UndecidedError
+        try:
+            return self._solver.satisfiable(formula)
+        finally:
+            self._effort = self._solver.effort_left
 
     def _evaluate(self, formula: Formula, samples: Samples) -> int:
         everywhere, bits = (1 << len(next(iter(samples.values())))) - 1, dict[Formula, int]()

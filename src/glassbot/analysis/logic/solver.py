@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any
 
 import z3
 
@@ -18,12 +18,6 @@ _SHARE_FOR_A_QUESTION = 4
 _RAMP_ERROR = Fraction(1, 2**50)
 
 
-class Solution(NamedTuple):
-    point: Point
-    exact: bool
-    """Whether it surely satisfies the formula. Otherwise rounding has a say."""
-
-
 class Solver:
     """Its variables range over more numbers than single precision has, so "none" is a proof."""
 
@@ -35,41 +29,45 @@ class Solver:
         self._terms: dict[Formula, Any] = {}
         self._values: dict[str, Any] = {}
         self._known: dict[str, Any] = {}
-        self._has_ramps = False
+        self._model: Any = None
+        self.is_exact = True
+        """Whether every solution survives rounding, as it does where reals meet only constants."""
 
-    def solve(self, formula: Formula) -> Solution | None:
+    def satisfiable(self, formula: Formula) -> bool:
         term = self._term(formula)
         self._solver.push()
-        self._solver.add(term)
+        z3.Z3_solver_assert(self._context.ref(), self._solver.solver, term.ast)
         answer = self._solver.check()
-        model = self._solver.model() if answer == z3.sat else None
+        self._model = self._solver.model() if answer == z3.sat else None
         self._solver.pop()
         if answer == z3.unknown:
             raise UndecidedError
-        return None if model is None else self._solution(model)
+        return self._model is not None
 
     @property
     def effort_left(self) -> int:
-        return self._effort - int(self._solver.statistics().get_key_value("rlimit count"))
+        # The count is among the last entries, and reading each one is slow.
+        entries = reversed(self._solver.statistics())
+        return self._effort - int(next(value for key, value in entries if key == "rlimit count"))
 
-    def _solution(self, model: Any) -> Solution:
-        point, exact = {}, not self._has_ramps
+    def point(self) -> Point:
+        """The last solution, rounded up to readings that can occur."""
+        point = {}
         for name, variable in self._values.items():
-            value = Fraction(model.eval(variable, True).as_string())
+            value = Fraction(self._model.eval(variable, True).as_string())
             if name == LEVEL:
                 point[name] = float(value)
                 continue
             integer = self._inputs[name].integer
             point[name] = grid.ceiling(value, integer)
             if point[name] != value:
-                # No reading lies in this gap, so no later answer need.
+                # No reading lies in this gap, so no later solution need.
                 under, over = self._number(grid.floor(value, integer)), self._number(point[name])
                 self._solver.add(z3.Or(variable <= under, variable >= over))
-                exact = False
         for name, known in self._known.items():
-            if z3.is_false(model.eval(known, True)):
+            if z3.is_false(self._model.eval(known, True)):
                 point[name] = math.nan
-        return Solution(point, exact)
+        return point
 
     def _term(self, formula: Formula) -> Any:
         for number in below(self._nodes, formula, self._terms):
@@ -102,7 +100,7 @@ class Solver:
                 difference, (limit, inclusive) = value - self._value(other), grid.reach(margin)
                 if difference.is_int():
                     return difference > grid.floor(limit, True, inclusive)
-                end = self._number(limit)
+                end, self.is_exact = self._number(limit), False
                 return difference > end if inclusive else difference >= end
             case Ramp(_, zero, slope):
                 over, level = z3.FreshBool(ctx=self._context), self._value(LEVEL)
@@ -111,7 +109,7 @@ class Solver:
                     for error in (_RAMP_ERROR, -_RAMP_ERROR)
                 )
                 self._solver.add(z3.If(over, most > level, least <= level))
-                self._has_ramps = True
+                self.is_exact = False
                 return over
 
     def _value(self, name: str) -> Any:

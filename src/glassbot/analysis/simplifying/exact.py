@@ -13,7 +13,7 @@ from glassbot.analysis.simplifying.rules import simplify_rules
 from glassbot.analysis.simplifying.states import simplify_automaton
 from glassbot.controllers.controller import Controller
 
-EFFORT = 3_000_000
+EFFORT = 4_000_000
 """In units of Z3's rlimit."""
 
 

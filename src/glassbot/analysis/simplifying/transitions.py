@@ -12,16 +12,19 @@ from glassbot.controllers.automaton.tree import Condition, Transition
 
 Transitions: TypeAlias = tuple[Transition, ...]
 
-# Each other order is reduced in full, which is worth it only in a state that a person would read.
-_MOST_REORDERED = 8
+# Each rearrangement is reduced in full, so only those with a fair chance are tried.
+_MOST_TRANSITIONS_REARRANGED = 8
+_MOST_COMPARISONS_ADDED = 6
+_MOST_COMPARISONS_SWAPPED = 12
 
 
 def simplify_transitions(transitions: Transitions, first: str, meaning: Meaning) -> Transitions:
     """`first` is the state to which the robot returns if no transition is true."""
     state = _State(first, meaning)
     best = state.tidy(transitions)
-    while len(best) <= _MOST_REORDERED:
-        trials = map(state.tidy, state.rearrangements(best))
+    while len(best) <= _MOST_TRANSITIONS_REARRANGED:
+        most = size(best)[0] + _MOST_COMPARISONS_ADDED
+        trials = (state.tidy(it) for it in state.rearrangements(best) if size(it)[0] <= most)
         smaller = next((trial for trial in trials if _is_smaller(trial, best)), None)
         if smaller is None:
             break
@@ -64,7 +67,8 @@ class _State:
                 ]
                 yield (*transitions[:place], *later)
         for place, (item, other) in enumerate(pairwise(transitions)):
-            if not self._overlap(item, other):
+            is_short = size((item, other))[0] <= _MOST_COMPARISONS_SWAPPED
+            if is_short and not self._overlap(item, other):
                 yield (*transitions[:place], other, item, *transitions[place + 2 :])
 
     def _overlap(self, item: Transition, other: Transition) -> bool:
