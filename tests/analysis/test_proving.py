@@ -13,6 +13,7 @@ from glassbot.analysis.proving.verdicts import keeps, verify_controller
 from glassbot.analysis.simplifying.cuts import cuts
 from glassbot.controllers.automaton.language import write_condition
 from glassbot.controllers.automaton.tree import Automaton
+from glassbot.controllers.declarations import write_declarations
 from glassbot.worlds.arena.jasmine import INTERFACE as ARENA
 from tests.analysis.cases import (
     TINY,
@@ -22,6 +23,7 @@ from tests.analysis.cases import (
     random_condition,
     random_rules,
 )
+from tests.contract import hover
 from tests.controllers.automaton import twin
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -193,6 +195,18 @@ def test_a_trap_can_be_a_round_of_states_after_a_way_in():
 def test_a_world_with_no_still_action_has_no_traps():
     text = "state a: Hold\nactuator fins: none continues\naction Hold: continues"
     assert glassbot.verify(glassbot.parse(text))
+
+
+def test_each_actuator_has_its_own_action_in_effect():
+    def hovering(body):
+        return glassbot.parse("\n".join([body, *write_declarations(hover.INTERFACE)]))
+
+    controller = hovering("state a: Main 1 if height > 5 -> b  state b: Cut, Side 1")
+    rules = [f"{action} when height < 2" for action in ("Cut", "Side")]
+    findings = glassbot.verify(controller, rules).findings
+    assert list(map(verdict, findings)) == [("holds", 0), ("fails", 2)]
+    assert glassbot.verify(controller)
+    assert not glassbot.verify(hovering("state a: Cut if known beacon -> b  state b: Main 1"))
 
 
 def test_a_move_runs_on_through_idle():

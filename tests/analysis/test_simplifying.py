@@ -180,10 +180,21 @@ def test_a_tolerance_drops_what_never_happens_and_keeps_what_matters():
 
 
 def test_a_tolerance_says_what_it_cost():
-    result = glassbot.simplify(EXAMPLES / "avoid.fsm", tolerance=0.95, settings=SHORT)
-    assert result.size["comparisons"] < 6
-    assert result.cost.measures["collisions"].difference.low > 0
+    text = "world avoid state a: Move 2 if h1 = 0 -> b state b: Move 4 if h1 = 0 -> b"
+    result = glassbot.simplify(glassbot.parse(text), tolerance=0.9, settings=SHORT)
+    assert result.body == "state a: Move 2"
+    before, after, (change, low, high) = result.cost.measures["speed"]
+    assert after <= 0.5 < before
+    assert low < change == pytest.approx(after - before)
+    assert change < high < 0
     assert "On 12 fresh episodes" in result.summary
+
+
+@pytest.mark.parametrize("reward", [{"collisions": -1}, {"speed": 1}])
+def test_a_tolerance_guards_measures_that_the_reward_ignores(reward):
+    result = glassbot.simplify(EXAMPLES / "avoid.fsm", 0.02, settings={**SHORT, "reward": reward})
+    assert result.cost.measures["speed"].after > 0.8
+    assert result.cost.measures["collisions"].after < 1
 
 
 def test_a_tolerance_cuts_rules():

@@ -51,6 +51,7 @@ def test_simplify_reports_its_cost_as_json(run):  # noqa: F811
         ("simplify a.fsm --tolerance 5", "0.05"),
         ("simplify a.fsm --tolerance nan", "share"),
         ("simplify a.fsm --set world.robots=3", "tolerance"),
+        ("simplify a.fsm --tolerance 0.1 --out a.fsm", "--overwrite"),
         ("simplify a.fsm --out b.rules", ".fsm"),
         ("simplify a.fsm --out missing/b.fsm", "folder"),
     ],

@@ -17,6 +17,8 @@ from glassbot.episodes.rewards import find_reward
 from glassbot.episodes.scoring import Scorer, usable_cores
 from glassbot.runs.experiment import read_experiment
 
+_TAKEN = "exists already. Choose another name, or use --overwrite."
+
 
 def simplify(
     controller: Controller | PathName,
@@ -30,13 +32,14 @@ def simplify(
 ) -> Simplified:
     """A smaller controller that is proved to decide the same. Its `summary` says what changed.
 
-    With `tolerance`, it may decide differently and lose that share of its reward. The reward is the
-    world's first, or that of the experiment file given as `world`; `settings` override either's.
-    `out` is a file to save it in. One that holds anything else is replaced only with `overwrite`.
+    With `tolerance`, it may decide differently and lose that share of its reward or of a measure.
+    The reward is the world's first, or that of an experiment file given as `world`, or as in
+    `settings`.
+    `out` is a file to save it in. One that exists is changed only with `overwrite`.
     """
     if tolerance is not None and not 0 <= tolerance < 1:
         raise InputError(
-            f"the tolerance is a share of the reward, from 0 to under 1, not {tolerance:g}. "
+            f"the tolerance is a share of the score, from 0 to under 1, not {tolerance:g}. "
             "For 5%, give 0.05."
         )
     if settings and tolerance is None:
@@ -46,6 +49,9 @@ def simplify(
         _check_destination(Path(out), original)
     if tolerance is None:
         result = Simplified(simplify_as_far_as_proved(original), original)
+    elif out is not None and Path(out).exists() and not overwrite:
+        # Said now, so that no long search is lost.
+        raise InputError(_TAKEN, str(out))
     else:
         result = _within(original, tolerance, world, settings or {}, progress)
     if out is not None:
@@ -76,8 +82,8 @@ def _within(
 
 def _check_destination(path: Path, controller: Controller) -> None:
     suffix = controller.kind.language.suffix
-    if path.suffix.lower() in {KINDS[name].language.suffix for name in KINDS} - {suffix}:
-        raise InputError(f"would be read as another kind of controller. Use {suffix}.", str(path))
+    if path.suffix.lower() in {".fll", *(KINDS[name].language.suffix for name in KINDS)} - {suffix}:
+        raise InputError(f"would be read as another format. Use {suffix}.", str(path))
     if path.is_dir() or not path.parent.is_dir():
         raise InputError("must name a file in a folder that exists.", str(path))
 
@@ -85,7 +91,7 @@ def _check_destination(path: Path, controller: Controller) -> None:
 def _save(controller: Controller, path: Path, overwrite: bool) -> None:
     try:
         if not overwrite and path.exists() and path.read_bytes() != str(controller).encode():
-            raise InputError("exists already. Choose another name, or use --overwrite.", str(path))
+            raise InputError(_TAKEN, str(path))
         controller.save(path)
     except OSError as error:
         raise InputError(f"cannot be written: {error.strerror}.", str(path)) from None

@@ -26,7 +26,11 @@ def verify(
     """
     loaded = in_world(controller, world)
     texts = [never] if isinstance(never, str) else list(never)
-    interface = _vocabulary(loaded, world) if texts else loaded.interface
+    interface = loaded.interface
+    if texts:
+        interface = _vocabulary(loaded, world)
+        # Rules number the actuators as the world does, and a file may declare only some.
+        loaded = Controller(loaded.kind, loaded.tree, interface, loaded.world)
     rules = [parse_never(text, interface) for text in texts]
     return verify_controller(loaded, rules, None if same_as is None else in_world(same_as, world))
 

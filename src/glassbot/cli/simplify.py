@@ -21,7 +21,7 @@ def simplify(
     controller: ControllerFile,
     tolerance: Annotated[
         float | None,
-        typer.Option(metavar="X", help="The share of the reward that may be lost, such as 0.02."),
+        typer.Option(metavar="X", help="The share of the score that may be lost, such as 0.02."),
     ] = None,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Where to save it.")] = None,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace that file.")] = False,

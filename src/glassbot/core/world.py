@@ -30,6 +30,7 @@ class Measure(NamedTuple):
     high: float = inf
     yes_or_no: bool = False
     """Whether an episode's value is always 0 or 1."""
+    lower_is_better: bool = False
 
 
 class Reward(NamedTuple):

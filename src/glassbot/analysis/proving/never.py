@@ -61,7 +61,7 @@ def check_never(controller: Controller, rule: Never, effort: int) -> Finding:
     if (path := watch.breach()) is None:
         if not watch.logic.possible(watch.forbidden):
             return Finding("never", "holds", f"Never {rule.text}, but no reading is like that.")
-        scope = "This covers the readings at each decision, not those while a skill runs between."
+        scope = "This covers the readings at each decision, not those between decisions."
         return Finding("never", "holds", f"Never {rule.text}. {scope}")
     steps = demonstrate(watch.logic, [controller], path, watch.ends_in_effect)
     last = watch.issued(steps[-1])

@@ -59,6 +59,8 @@ class _Pairing:
     def _joint_moves(self, place: _Pair) -> Iterator[tuple[_Pair, Formula]]:
         logic, theirs = self.logic, self.second.moves(place[1])
         for target, move in self.first.moves(place[0]).items():
+            if logic.exhausted:
+                raise UndecidedError
             # One question rules out all the partners that no sample shows.
             partners = [name for name in theirs if logic.bits(move) & logic.bits(theirs[name])]
             if logic.possible(move, *(~theirs[name] for name in partners)):

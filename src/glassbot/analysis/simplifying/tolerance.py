@@ -34,13 +34,10 @@ class Change(NamedTuple):
 @dataclass(frozen=True)
 class Cost:
     tolerance: float
+    within_tolerance: bool
     episodes: int
     reward: Change
     measures: dict[str, Change]
-
-    @property
-    def within_tolerance(self) -> bool:
-        return self.reward.difference.mean >= -self.tolerance * abs(self.reward.before)
 
 
 def simplify_within(
@@ -51,7 +48,7 @@ def simplify_within(
     seed: int,
     progress: Progress = silent,
 ) -> tuple[Exact, Cost]:
-    """`tolerance` is the share of the scorer's mean reward that may be lost."""
+    """`tolerance` is the share by which the reward, or any measure, may get worse."""
 
     def trial(purpose: str) -> _Trial:
         return _Trial(scorer, derive_many(seed, purpose, episodes), controller, tolerance)
@@ -62,33 +59,43 @@ def simplify_within(
     # Cuts that passed only by luck are taken back, the latest first.
     while len(steps) > 1 and not check.passes(steps[-1]):
         steps.pop()
-    fresh = trial("cost")
     result = simplify_as_far_as_proved(steps[-1])
-    before, after = fresh.original, _play(scorer, result.controller, fresh.keys)
-    measures = {name: _change(it, after.measures[name]) for name, it in before.measures.items()}
-    return result, Cost(tolerance, episodes, _change(before.rewards, after.rewards), measures)
+    return result, trial("cost").cost(result.controller)
 
 
 class _Trial:
     """Compares controllers with the original on the same episodes."""
 
     def __init__(self, scorer: Scorer, keys: Keys, original: Controller, tolerance: float) -> None:
-        self.scorer, self.keys = scorer, keys
+        self.scorer, self.keys, self.tolerance = scorer, keys, tolerance
         self.original = _play(scorer, original, keys)
-        self.allowed = tolerance * abs(float(self.original.rewards.mean()))
 
     def passes(self, controller: Controller) -> bool:
-        gains = self._gains(controller, slice(_FEW_EPISODES))
-        if len(self.keys) > _FEW_EPISODES:
-            hope = estimate_mean(gains).high
-            if hope is not None and hope < -self.allowed:
-                return False
-            gains = np.append(gains, self._gains(controller, slice(_FEW_EPISODES, None)))
-        return bool(gains.mean() >= -self.allowed)
+        few = _play(self.scorer, controller, self.keys[:_FEW_EPISODES])
+        return not self._is_shown_worse(few) and self.cost(controller).within_tolerance
 
-    def _gains(self, controller: Controller, part: slice) -> Doubles:
-        rewards = _play(self.scorer, controller, self.keys[part]).rewards
-        return rewards - self.original.rewards[part]
+    def cost(self, controller: Controller) -> Cost:
+        scores = _play(self.scorer, controller, self.keys)
+        reward = _change(self.original.rewards, scores.rewards)
+        measures = {
+            name: _change(self.original.measures[name], values)
+            for name, values in scores.measures.items()
+        }
+        keeps_reward = reward.difference.mean >= -self.tolerance * abs(reward.before)
+        within = keeps_reward and not self._is_shown_worse(scores)
+        return Cost(self.tolerance, within, len(self.keys), reward, measures)
+
+    def _is_shown_worse(self, scores: Scores) -> bool:
+        """Measures are watched too, since a cut can raise a reward by exploiting it."""
+        pairs = [(self.original.rewards, scores.rewards)]
+        for name, measure in self.scorer.world.measures.items():
+            sign = -1 if measure.lower_is_better else 1
+            pairs.append((sign * self.original.measures[name], sign * scores.measures[name]))
+        for before, after in pairs:
+            gain, _, at_best = estimate_mean(after - before[: len(after)])
+            if (gain if at_best is None else at_best) < -self.tolerance * abs(before.mean()):
+                return True
+        return False
 
 
 def _cut(start: Controller, trial: _Trial, report: Callable[[float], None]) -> list[Controller]:

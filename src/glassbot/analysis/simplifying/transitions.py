@@ -101,10 +101,12 @@ class _State:
     def _joined(self, transitions: Transitions) -> Transitions:
         """Two with one target become one, if either can pass all those between them."""
         kept: list[Transition] = []
-        for item in transitions:
+        for number, item in enumerate(transitions):
+            if self.logic.exhausted:
+                return (*kept, *transitions[number:])
             same = [place for place, other in enumerate(kept) if other.target == item.target]
             kept.append(item)
-            if not same or self.logic.exhausted:
+            if not same:
                 continue
             place, formulas = same[-1], [self.meaning(other.condition) for other in kept]
             taken = list(first_true(self.logic, formulas))

@@ -50,7 +50,9 @@ class Arena(World[ArenaState]):
         self.agents, self.cycles = settings.robots, settings.cycles
         self.layout = self._lay_out(settings)
         self.measures = {
-            "collisions": Measure(_collisions, "per 1,000 robot-cycles", 0, 1000),
+            "collisions": Measure(
+                _collisions, "per 1,000 robot-cycles", 0, 1000, lower_is_better=True
+            ),
             "speed": Measure(_speed, "of top speed", 0, 1),
             "gate_passes": Measure(_gate_passes, "per 1,000 robot-cycles", 0, 1000),
         }
