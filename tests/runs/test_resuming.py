@@ -74,7 +74,7 @@ def test_an_interrupted_run_keeps_its_best_and_goes_on_from_there(settings, afte
 def test_a_run_without_a_folder_gets_one_only_if_it_is_interrupted():
     whole = evolve()
     assert not Path("runs").exists()
-    assert "runs/paper-avoid" in cut_short()
+    assert "The best so far is runs/paper-avoid/best.fsm" in cut_short()
     assert Path("runs/paper-avoid/checkpoint.npz").exists()
     assert glassbot.resume("runs/paper-avoid").to_dict() == whole.to_dict()
 

@@ -30,7 +30,6 @@ from glassbot.runs.storing import EXPERIMENT, Keeper, write_result
 from glassbot.search.contract import Search
 
 _ONLY_FOR_SEARCHES = ("reward", "controller", "search", "ageing", "budget", "training")
-_KEPT = "The run and its best controller so far are"
 
 
 def evolve(
@@ -64,7 +63,7 @@ def evolve(
         except KeyboardInterrupt:
             with (
                 claimed(default_path(experiment), EXPERIMENT, resolved.to_toml()) as folder,
-                resumable(folder, _KEPT),
+                resumable(folder),
             ):
                 keeper.write_to(folder)
                 raise
@@ -81,7 +80,7 @@ def begin_run(
 def complete_run(
     experiment: Experiment, search: Search, folder: Folder, progress: Progress
 ) -> Result:
-    with resumable(folder, _KEPT):
+    with resumable(folder):
         return _saved(_kept_run(experiment, search, Keeper(experiment, folder), progress), folder)
 
 

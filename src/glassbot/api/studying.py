@@ -56,7 +56,7 @@ def study(
 def complete_study(
     plan: Plan, folder: Folder, cores: int, cluster: Workers | None, progress: Progress
 ) -> Study:
-    with resumable(folder, "The finished runs are"):
+    with resumable(folder):
         missing = interruptibly(partial(missing_runs, plan, folder), progress)
         processes = max(1, min(cores, len(missing)))
         # Where there are fewer runs than cores, each run gets several.

@@ -36,12 +36,14 @@ def cluster_at(scheduler: str | None, progress: Progress) -> AbstractContextMana
 
 
 @contextmanager
-def resumable(folder: Folder, kept: str) -> Iterator[None]:
+def resumable(folder: Folder) -> Iterator[None]:
     """If the work is cut short, say what is kept and how to go on."""
     try:
         yield
     except KeyboardInterrupt:
-        raise KeyboardInterrupt(f"{kept} in {folder.path}.\n{folder.how_to_go_on}") from None
+        best = next(folder.path.glob("best.*"), None)
+        kept = f"The best so far is {best}" if best else f"The work so far is in {folder.path}"
+        raise KeyboardInterrupt(f"{kept}.\n{folder.how_to_go_on}") from None
     except InputError:
         raise
     except GlassbotError as error:

@@ -1,5 +1,6 @@
 """Ending after Ctrl-C."""
 
+import gc
 import os
 import sys
 from collections.abc import Iterator
@@ -20,4 +21,6 @@ def ending_at_once() -> Iterator[None]:
         print(f"Interrupted. {interruption}".strip(), file=sys.stderr, flush=True)
         if is_still_busy():
             os._exit(_STATUS)
+        # At its exit, Python would spend a while on collecting Numba's objects.
+        gc.freeze()
         raise typer.Exit(_STATUS) from None
