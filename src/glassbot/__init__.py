@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from glassbot.api.exporting import export as export
     from glassbot.api.loading import load as load
     from glassbot.api.loading import parse as parse
+    from glassbot.api.reporting import report as report
     from glassbot.api.resuming import resume as resume
     from glassbot.api.running import evaluate as evaluate
     from glassbot.api.running import evolve as evolve
@@ -34,6 +35,7 @@ _ADDRESSES = {
     "list": "api.catalogue:list_names",
     "load": "api.loading:load",
     "parse": "api.loading:parse",
+    "report": "api.reporting:report",
     "resume": "api.resuming:resume",
     "show": "api.catalogue:show",
     "simplify": "api.simplifying:simplify",

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from glassbot.api.loading import PathName, parse
 from glassbot.api.progress import progress_bar
+from glassbot.api.reporting import add_report
 from glassbot.api.running import begin_run, complete_run
 from glassbot.api.studying import complete_study
 from glassbot.api.working import checked_jobs, cluster_at
@@ -13,7 +14,7 @@ from glassbot.runs.document import Document
 from glassbot.runs.experiment import read_experiment
 from glassbot.runs.folder import holds, locked
 from glassbot.runs.result import Result
-from glassbot.runs.storing import CHECKPOINT, EXPERIMENT, RESULT, read_result, restore
+from glassbot.runs.storing import CHECKPOINT, EXPERIMENT, REPORT, RESULT, read_result, restore
 from glassbot.runs.study.plan import read_plan
 from glassbot.runs.study.result import Study
 from glassbot.runs.study.storing import PLAN
@@ -48,6 +49,8 @@ def resume(
         if holds(path, RESULT):
             result = read_result(path, experiment, partial(parse, world=path / name))
             held.remove(CHECKPOINT)
+            if not (path / REPORT).exists():
+                add_report(held, report)
             return result
         _refuse_other_versions(document, "evolve")
         with cluster_at(scheduler, report) as cluster:

@@ -9,6 +9,7 @@ from typing import Any
 
 from glassbot.api.loading import PathName, load, named_world, world_document
 from glassbot.api.progress import progress_bar
+from glassbot.api.reporting import add_report
 from glassbot.api.working import checked_jobs, cluster_at, resumable, with_options
 from glassbot.controllers.controller import Controller
 from glassbot.core.errors import InputError
@@ -81,7 +82,8 @@ def complete_run(
     experiment: Experiment, search: Search, folder: Folder, progress: Progress
 ) -> Result:
     with resumable(folder):
-        return _saved(_kept_run(experiment, search, Keeper(experiment, folder), progress), folder)
+        result = _kept_run(experiment, search, Keeper(experiment, folder), progress)
+        return _saved(result, folder, progress)
 
 
 def evaluate(
@@ -121,7 +123,7 @@ def evaluate(
     ):
         result = interruptibly(partial(score_controller, loaded, resolved, stage, cores), report)
         result = replace(result, server=bool(server))
-        return _saved(result, folder) if folder else result
+        return _saved(result, folder, report) if folder else result
 
 
 def _stage(experiment: Experiment, server: str | None) -> AbstractContextManager[World[Any]]:
@@ -142,6 +144,7 @@ def _kept_run(experiment: Experiment, search: Search, keeper: Keeper, progress: 
     return replace(result, population=final_population(experiment, search))
 
 
-def _saved(result: Result, folder: Folder) -> Result:
+def _saved(result: Result, folder: Folder, progress: Progress) -> Result:
     write_result(folder, result)
+    add_report(folder, progress)
     return replace(result, folder=folder.path)

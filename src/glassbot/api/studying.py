@@ -8,6 +8,7 @@ from typing import Any
 
 from glassbot.api.loading import PathName
 from glassbot.api.progress import progress_bar
+from glassbot.api.reporting import add_report
 from glassbot.api.working import checked_jobs, cluster_at, resumable, with_options
 from glassbot.core.progress import Progress
 from glassbot.runs.executors import Workers
@@ -64,4 +65,6 @@ def complete_study(
         with nullcontext(cluster) if cluster else LocalProcesses(processes) as workers:
             work = partial(do_runs, plan, missing, folder, workers, jobs)
             failures = interruptibly(work, progress)
-        return interruptibly(partial(write_results, plan, folder, failures), progress)
+        result = interruptibly(partial(write_results, plan, folder, failures), progress)
+        add_report(folder, progress)
+        return result

@@ -22,6 +22,7 @@ from glassbot.cli.options import (
     print_output,
     read_assignments,
 )
+from glassbot.cli.report import report
 from glassbot.cli.simplify import simplify
 from glassbot.cli.studying import resume, study
 from glassbot.cli.verify import verify
@@ -128,6 +129,7 @@ def evaluate(
 app.command()(simplify)
 app.command()(verify)
 app.command()(export)
+app.command()(report)
 
 
 @app.command("list")

@@ -84,6 +84,11 @@ class Controller:
     def __repr__(self) -> str:
         return f"<{self.kind.name} for {self.world or 'no world'}>\n{self.body}".rstrip()
 
+    def _repr_html_(self) -> str:
+        from glassbot.reports.notebook import controller_html
+
+        return controller_html(self)
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Controller):
             return NotImplemented

@@ -27,8 +27,8 @@ class Scene(NamedTuple):
     then one body for each of `things`."""
     radius: float
     """An agent's."""
-    things: Sequence[float] = ()
-    """The radii of whatever else moves, such as a ball."""
+    things: Sequence[tuple[str, float]] = ()
+    """The name and the radius of whatever else moves, such as a ball."""
     walls: Sequence[Line] = ()
     markings: Sequence[Line] = ()
     beams: Sequence[Beam] = ()

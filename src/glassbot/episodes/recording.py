@@ -63,17 +63,17 @@ def record(world: World[Any], controller: Controller, key: Key) -> Recording:
     batch = Batch(world, kind, program, np.zeros(world.agents), np.array([key]))
     camera = _Camera(world, followed, cycles)
     exchange = batch.exchange
-    watched = exchange.due, exchange.memory, exchange.readings, exchange.actions, exchange.values
+    watched: list[Array] = [exchange.due, exchange.memory, exchange.readings]
+    watched += exchange.actions, exchange.values, exchange.counters
     tracks: list[Array] = [
-        np.zeros((cycles, *array[..., :followed].shape), array.dtype)
-        for array in (*watched, exchange.counters)
+        np.zeros((cycles, *array[..., :followed].shape), array.dtype) for array in watched
     ]
     frames = 0
     while frames < cycles:
         camera.shoot(batch.state, frames)
         if not batch.run(1):
             break
-        for track, array in zip(tracks, (*watched, exchange.counters), strict=True):
+        for track, array in zip(tracks, watched, strict=True):
             track[frames] = array[..., :followed]
         frames += 1
     due, memory, readings, actions, values, counters = (track[: max(1, frames)] for track in tracks)

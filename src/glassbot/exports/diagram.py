@@ -2,7 +2,7 @@
 
 import textwrap
 from collections.abc import Mapping, Sequence
-from itertools import repeat
+from itertools import chain, repeat
 
 from glassbot.controllers.automaton.language import write_commands, write_condition
 from glassbot.controllers.automaton.tree import Automaton
@@ -51,8 +51,8 @@ def _automaton(tree: Automaton, ages: Ages) -> Graph:
         return Graph([Node("empty", Label(note="no states"))], [])
     keys = {state.name: f"state{place}" for place, state in enumerate(tree.states)}
     nodes, edges = [Node("start", None)], [Edge("start", "state0")]
-    state_ages = iter(ages.get("state_ages") or repeat(0))
-    transition_ages = iter(ages.get("transition_ages") or repeat(0))
+    state_ages = chain(ages.get("state_ages", ()), repeat(0))
+    transition_ages = chain(ages.get("transition_ages", ()), repeat(0))
     for place, state in enumerate(tree.states):
         key = keys[state.name]
         label = _label(write_commands(state.commands), state.name, next(state_ages))
@@ -70,7 +70,7 @@ def _automaton(tree: Automaton, ages: Ages) -> Graph:
 
 def _ruleset(tree: Ruleset, ages: Ages) -> Graph:
     nodes: dict[str, Node] = {}
-    edges, rule_ages = [], iter(ages.get("rule_ages") or repeat(0))
+    edges, rule_ages = [], chain(ages.get("rule_ages", ()), repeat(0))
 
     def box(role: str, name: str) -> str:
         node = Node(f"{role}{len(nodes)}", Label(name))

@@ -2,10 +2,14 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from glassbot.analysis.statistics import Estimate
 from glassbot.controllers.controller import Controller
+from glassbot.runs.experiment import Experiment
+
+if TYPE_CHECKING:
+    from glassbot.reports.notebook import Replay
 
 FORMAT = 1
 
@@ -17,6 +21,13 @@ class Member(NamedTuple):
     fitness: float
     extras: dict[str, Any]
     """What its genome holds beyond its text, such as ages."""
+
+
+class Raw(NamedTuple):
+    """The champion before it was simplified."""
+
+    controller: Controller
+    extras: dict[str, Any]
 
 
 @dataclass(frozen=True, repr=False)
@@ -31,9 +42,11 @@ class Result:
     """All that was simulated, search included."""
     measures: dict[str, Estimate]
     units: dict[str, str]
+    experiment: Experiment = field(compare=False)
     search: dict[str, Any] | None = None
     history: list[dict[str, float]] = field(default_factory=list)
     population: list[Member] = field(default_factory=list)
+    raw: Raw | None = None
     folder: Path | None = None
     server: bool = False
     """Whether the episodes were played on the real rcssserver, whose noise has no seed."""
@@ -57,15 +70,26 @@ class Result:
             **({"search": self.search} if self.search else {}),
         }
 
+    def replay(self, episode: int = 0) -> "Replay":
+        """One of the scored episodes, to watch in a notebook or to save as a page."""
+        from glassbot.reports.notebook import replay_of
+
+        return replay_of(self, episode)
+
+    def _repr_html_(self) -> str:
+        from glassbot.reports.notebook import result_html
+
+        return result_html(self)
+
     def __repr__(self) -> str:
-        size = ", ".join(_counted(count, name) for name, count in self.size.items())
+        size = ", ".join(counted(count, name) for name, count in self.size.items())
         body = self.controller.body or "(empty: it decides nothing)"
-        episodes = _counted(self.episodes, "unseen episodes" if self.search else "episodes")
+        episodes = counted(self.episodes, "unseen episodes" if self.search else "episodes")
         world = f"{self.world} on rcssserver" if self.server else self.world
         paragraphs = [
             f"Champion: {size}\n\n{body}" if self.search else f"Controller: {size}",
             "\n".join([f"Score in {world}, on {episodes}:", *self._measure_lines()]),
-            "\n".join(_remarks(self.search or {})),
+            "\n".join(remarks(self.search or {})),
             f"Saved in {self.folder}" if self.folder else "",
         ]
         return "\n\n".join(filter(None, paragraphs))
@@ -78,17 +102,17 @@ class Result:
         return lines
 
 
-def _remarks(search: dict[str, Any]) -> list[str]:
-    remarks = []
+def remarks(search: dict[str, Any]) -> list[str]:
+    notes = []
     if "successful_robots" in search:
-        remarks.append(
-            f"Successful robots: {search['successful_robots']} of {search['robots']} "
+        notes.append(
+            f"Successful robots: {search['successful_robots']} of {search.get('robots')} "
             "(the paper's test, a positive fitness at the end)."
         )
     if capped := search.get("mutations", {}).get("capped"):
-        remarks.append(f"A size cap in [controller] stopped {_counted(capped, 'mutations')}.")
-    return remarks
+        notes.append(f"A size cap in [controller] stopped {counted(capped, 'mutations')}.")
+    return notes
 
 
-def _counted(count: int, plural: str) -> str:
+def counted(count: int, plural: str) -> str:
     return f"{count:,} {plural.removesuffix('s') if count == 1 else plural}"

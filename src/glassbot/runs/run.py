@@ -18,7 +18,7 @@ from glassbot.core.world import World
 from glassbot.episodes.rewards import find_reward
 from glassbot.episodes.scoring import Scorer
 from glassbot.runs.experiment import Experiment
-from glassbot.runs.result import Member, Result
+from glassbot.runs.result import Member, Raw, Result
 from glassbot.search.champion import choose_champion
 from glassbot.search.contract import Search
 
@@ -60,11 +60,11 @@ def best_so_far(experiment: Experiment, search: Search) -> Controller:
 
 def finish_run(experiment: Experiment, search: Search, progress: Progress) -> Result:
     """Choose and score the champion of a search that has ended. It leaves the search as it is."""
-    task = search.task
+    task, finalists = search.task, search.finalists()
     world = experiment.build_world()
     champion = choose_champion(
         replace(task.scorer, world=world, reward=find_reward(world, experiment.reward)),
-        search.finalists(),
+        finalists,
         search.agent_cycles // _SEARCH_COST_PER_CHAMPION_COST,
         derive(experiment.seed, "champion"),
         partial(progress, "Choosing the champion"),
@@ -82,6 +82,10 @@ def finish_run(experiment: Experiment, search: Search, progress: Progress) -> Re
             "mutations": search.ageing.summary(),
         },
         history=search.history,
+        raw=Raw(
+            _controller(experiment, search, task.kind.decode(finalists, champion.finalist)),
+            task.kind.extras(finalists, champion.finalist),
+        ),
     )
 
 
@@ -122,7 +126,9 @@ def score_controller(
     }
     units = {name: measure.unit for name, measure in world.measures.items()}
     name, seed = experiment.world.name, experiment.seed
-    return Result(controller, name, seed, len(keys), scores.agent_cycles, measures, units)
+    return Result(
+        controller, name, seed, len(keys), scores.agent_cycles, measures, units, experiment
+    )
 
 
 def _controller(experiment: Experiment, search: Search, tree: Any) -> Controller:

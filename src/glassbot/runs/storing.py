@@ -8,11 +8,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from glassbot.analysis.statistics import Estimate
+from glassbot.controllers import KINDS
 from glassbot.controllers.controller import Controller
 from glassbot.core.errors import InputError, other_format
 from glassbot.runs.experiment import Experiment
 from glassbot.runs.folder import Folder
-from glassbot.runs.result import FORMAT, Member, Result
+from glassbot.runs.result import FORMAT, Member, Raw, Result
 from glassbot.runs.run import best_so_far
 from glassbot.runs.tables import as_json, csv_lines
 from glassbot.search import checkpoint
@@ -20,6 +21,7 @@ from glassbot.search.contract import Search
 
 EXPERIMENT = "experiment.toml"
 RESULT = "result.json"
+REPORT = "report.html"
 CHECKPOINT = "checkpoint.npz"
 _HISTORY = "history.csv"
 _POPULATION = "population.json"
@@ -80,20 +82,28 @@ def restore(search: Search, experiment: Experiment, path: Path) -> None:
 
 def write_result(folder: Folder, result: Result) -> None:
     folder.write(f"best{result.controller.kind.language.suffix}", str(result.controller))
-    if result.search:
+    if result.raw:
+        champion = {**result.raw.extras, "text": str(result.raw.controller)}
         members = [
             {"fitness": fitness, **extras, "text": str(controller)}
             for controller, fitness, extras in result.population
         ]
         folder.write(_HISTORY, csv_lines(next(iter(result.history), ()), result.history))
-        folder.write(_POPULATION, as_json({"format": FORMAT, "members": members}))
+        folder.write(
+            _POPULATION, as_json({"format": FORMAT, "champion": champion, "members": members})
+        )
     # It marks a folder as complete.
     folder.write(RESULT, as_json(result.to_dict()))
     folder.remove(CHECKPOINT)
 
 
-def read_result(path: Path, experiment: Experiment, parse: Callable[[str], Controller]) -> Result:
-    """What `write_result` stored of a finished search."""
+def read_result(
+    path: Path,
+    experiment: Experiment,
+    parse: Callable[[str], Controller],
+    with_population: bool = True,
+) -> Result:
+    """What `write_result` stored of a finished search or score."""
 
     def text(name: str) -> str:
         return (path / name).read_text(encoding="utf-8")
@@ -102,19 +112,28 @@ def read_result(path: Path, experiment: Experiment, parse: Callable[[str], Contr
         stored = json.loads(text(RESULT))
         if stored["format"] != FORMAT:
             raise InputError(other_format(stored["format"], FORMAT))
+        search = stored.get("search")
+        history = text(_HISTORY) if search else ""
+        population = json.loads(text(_POPULATION)) if search else {}
+        members = population["members"] if search and with_population else []
+        raw = population.get("champion")
         return Result(
-            controller=parse(text(best_name(experiment))),
-            **{key: stored[key] for key in ("world", "seed", "episodes", "agent_cycles", "search")},
+            controller=parse(text(f"best{KINDS[stored['kind']].language.suffix}")),
+            **{key: stored[key] for key in ("world", "seed", "episodes", "agent_cycles")},
+            search=search,
+            server=stored.get("server", False),
+            experiment=experiment,
             measures={name: Estimate(**bounds) for name, bounds in stored["measures"].items()},
             units={name: item.unit for name, item in experiment.build_world().measures.items()},
             history=[
                 {name: json.loads(cell) for name, cell in row.items()}
-                for row in csv.DictReader(text(_HISTORY).splitlines())
+                for row in csv.DictReader(history.splitlines())
             ],
             population=[
                 Member(parse(member.pop("text")), member.pop("fitness"), member)
-                for member in json.loads(text(_POPULATION))["members"]
+                for member in members
             ],
+            raw=Raw(parse(raw.pop("text")), raw) if raw else None,
             folder=path,
         )
     except InputError as error:

@@ -15,6 +15,8 @@ class Champion(NamedTuple):
     tree: Any
     agent_cycles: int
     """What the choice cost."""
+    finalist: int
+    """The one whose working part it is."""
 
 
 def choose_champion(
@@ -22,7 +24,8 @@ def choose_champion(
 ) -> Champion:
     """Spend at most `budget` agent-cycles. In each round all candidates meet the same episodes."""
     kind, world = scorer.kind, scorer.world
-    trees = distinct_behaviours(kind, finalists)
+    owners = distinct_behaviours(kind, finalists)
+    trees = list(owners)
     genomes, sizes = kind.encode(trees), [sum(kind.language.size(tree).values()) for tree in trees]
     candidates, earned, spent = np.arange(len(trees)), np.zeros(len(trees)), 0
     rounds = math.ceil(math.log2(len(trees)))
@@ -42,11 +45,15 @@ def choose_champion(
             earned[candidates] += cycles * scores.rewards.reshape(-1, episodes).sum(axis=1)
             candidates = np.array(sorted(candidates, key=lambda one: (-earned[one], sizes[one])))
         candidates = candidates[: math.ceil(len(candidates) / 2)]
-    return Champion(trees[candidates[0]], spent)
+    return Champion(trees[candidates[0]], spent, owners[trees[candidates[0]]])
 
 
-def distinct_behaviours(kind: Kind[Any, Any], genomes: Genomes) -> list[Any]:
+def distinct_behaviours(kind: Kind[Any, Any], genomes: Genomes) -> dict[Any, int]:
+    """Each tree without its dead code, and the first member that has it."""
     pruned = [kind.prune(kind.decode(genomes, member)) for member in range(len(genomes.ages))]
     # A trip through the genome numbers the remaining parts anew.
     compact = kind.encode(pruned)
-    return list(dict.fromkeys(kind.decode(compact, member) for member in range(len(pruned))))
+    owners: dict[Any, int] = {}
+    for member in range(len(pruned)):
+        owners.setdefault(kind.decode(compact, member), member)
+    return owners

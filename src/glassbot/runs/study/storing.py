@@ -2,6 +2,7 @@
 
 from glassbot.core.progress import Progress
 from glassbot.runs.folder import Folder
+from glassbot.runs.storing import REPORT
 from glassbot.runs.study.plan import Plan
 from glassbot.runs.study.result import Study
 from glassbot.runs.study.summary import COLUMNS, SUMMARY, summarize
@@ -25,5 +26,5 @@ def write_results(
 
 def remove_results(folder: Folder) -> None:
     """Before the plan changes, so that no table stands beside a plan that it is not of."""
-    for name in (RESULT, SUMMARY, CURVES, RUNS):
+    for name in (RESULT, REPORT, SUMMARY, CURVES, RUNS):
         folder.remove(name)

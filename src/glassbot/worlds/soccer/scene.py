@@ -23,7 +23,7 @@ def soccer_scene() -> Scene:
         bounds=(-right, -top, right, top),
         poses=_poses,
         radius=PLAYER_RADIUS,
-        things=[BALL_RADIUS],
+        things=[("ball", BALL_RADIUS)],
         walls=[_box(side, -_GOAL_DEPTH, POST_Y) for side in (-1, 1)],
         markings=[circle, *(_box(side, *area) for side in (-1, 1) for area in areas)],
         beams=[Beam(0, VIEW_ANGLE, _VIEW_DRAWN)],

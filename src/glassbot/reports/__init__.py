@@ -1,0 +1,1 @@
+"""Pages for people: reports, replays, plots and notebook displays."""

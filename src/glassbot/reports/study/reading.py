@@ -1,0 +1,133 @@
+"""What a study's page needs of its folder."""
+
+import csv
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pydantic import BaseModel, FiniteFloat
+
+from glassbot.core.errors import InputError, other_format
+from glassbot.runs.document import Document
+from glassbot.runs.experiment import Experiment
+from glassbot.runs.study.plan import Plan, read_plan
+from glassbot.runs.study.result import FORMAT
+from glassbot.runs.study.storing import PLAN, RESULT
+from glassbot.runs.study.tables import CURVES, RUNS
+
+_MOST_TRIALS = 30
+_CLOCKS = ("generation", "cycle", "agent_cycles")
+_CURVED = ("mean_fitness", "best_fitness", "goals_0", "goals_1", "goals_2")
+
+
+class Summary(BaseModel):
+    variant: str
+    figure: str
+    mean: FiniteFloat
+    low: FiniteFloat | None
+    high: FiniteFloat | None
+    control: str | None
+    difference: FiniteFloat | None
+    a12: FiniteFloat | None
+    p_holm: FiniteFloat | None
+
+
+class Failure(BaseModel):
+    variant: str
+    seed: int
+    error: str
+
+
+class _Stored(BaseModel):
+    summary: list[Summary]
+    failures: list[Failure]
+
+
+@dataclass
+class Group:
+    """The runs of one variant."""
+
+    label: str
+    experiment: Experiment
+    summary: dict[str, Summary] = field(default_factory=dict)
+    samples: defaultdict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
+    """For each column of the table, its values."""
+    clock: str = ""
+    totals: dict[str, dict[float, list[float]]] = field(default_factory=dict)
+    """For each curve and time, the sum over the runs and their number."""
+    trials: dict[str, list[dict[str, float]]] = field(default_factory=dict)
+    """The histories of the first few runs."""
+
+    def mean_curve(self, name: str) -> dict[float, float]:
+        points = sorted(self.totals.get(name, {}).items())
+        return {time: total / count for time, (total, count) in points}
+
+
+@dataclass
+class SavedStudy:
+    plan: Plan
+    groups: list[Group]
+    failures: list[Failure]
+
+
+def read_study(path: Path) -> SavedStudy:
+    plan = read_plan(Document.read(path / PLAN), {})
+    groups = {_plain(item.label): Group(item.label, item.experiment) for item in plan.variants}
+    try:
+        values = json.loads((path / RESULT).read_bytes())
+        if values["format"] != FORMAT:
+            raise InputError(other_format(values["format"], FORMAT), str(path / RESULT))
+        stored = _Stored.model_validate(values)
+        for summary in stored.summary:
+            groups[_plain(summary.variant)].summary[summary.figure] = summary
+        for row in _rows(path / RUNS):
+            _add_run(groups[_plain(row["variant"])], row)
+        for row in _rows(path / CURVES):
+            _add_point(groups[_plain(row["variant"])], row)
+    except InputError:
+        raise
+    except (OSError, ValueError, LookupError, TypeError, AttributeError, csv.Error):
+        advice = "`glassbot resume` writes them anew."
+        raise InputError(
+            f"the study's tables are missing or damaged. {advice}", str(path)
+        ) from None
+    return SavedStudy(plan, list(groups.values()), stored.failures)
+
+
+def _plain(label: str) -> str:
+    """Without the mark that keeps a spreadsheet from taking it for a formula."""
+    return label.lstrip("'")
+
+
+def _rows(path: Path) -> Iterator[dict[str, str]]:
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        yield from csv.DictReader(file)
+
+
+def _number(cell: str) -> float:
+    value = float({"True": "1", "False": "0"}.get(cell, cell))
+    if not abs(value) < 1e300:
+        raise ValueError(cell)
+    return value
+
+
+def _add_run(group: Group, row: dict[str, str]) -> None:
+    for name in {*group.summary, "successful_share", "successful_run"}:
+        if row.get(name):
+            group.samples[name].append(_number(row[name]))
+
+
+def _add_point(group: Group, row: dict[str, str]) -> None:
+    """Curves can be far larger than memory, so only their sums are kept."""
+    group.clock = group.clock or next(filter(row.get, _CLOCKS), _CLOCKS[-1])
+    time = _number(row[group.clock])
+    point = {name: _number(row[name]) for name in _CURVED if row.get(name)}
+    for name, value in point.items():
+        total = group.totals.setdefault(name, {}).setdefault(time, [0, 0])
+        total[:] = total[0] + value, total[1] + 1
+    if group.clock == "generation" and (
+        row["run"] in group.trials or len(group.trials) < _MOST_TRIALS
+    ):
+        group.trials.setdefault(row["run"], []).append({"generation": time, **point})
