@@ -168,11 +168,10 @@ def test_the_animation_moves_as_recorded(scored, visit, tmp_path):
     glassbot.report(result.folder, animation=tmp_path / "moving.svg")
     page, frame = visit(tmp_path / "moving.svg"), np.flatnonzero(recording.activity[:, 1, 0])[0]
     x, y, fills = page.evaluate(
-        """async seconds => {
+        """seconds => {
             const svg = document.documentElement;
             svg.pauseAnimations();
             svg.setCurrentTime(seconds);
-            await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
             const { e, f } = svg.querySelector("animateTransform").parentElement.getCTM();
             const boxes = [...svg.querySelectorAll("[data-part] rect")];
             return [e, f, boxes.map((box) => getComputedStyle(box).fill)];

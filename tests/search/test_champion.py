@@ -31,11 +31,15 @@ def test_the_budget_is_never_exceeded(budget):
 
 
 def test_with_no_budget_the_likeliest_wins():
-    assert choose([STANDS, DRIVES], 0) == (arena_tree(STANDS), 0)
+    assert choose([STANDS, DRIVES], 0) == (arena_tree(STANDS), 0, 0)
 
 
 def test_copies_of_one_behaviour_need_no_episodes():
-    assert choose([PADDED, DRIVES, DRIVES], 10_000) == (arena_tree(DRIVES), 0)
+    assert choose([PADDED, DRIVES, DRIVES], 10_000) == (arena_tree(DRIVES), 0, 0)
+
+
+def test_it_names_the_first_finalist_that_behaves_as_the_champion():
+    assert choose([STANDS, STANDS, PADDED, DRIVES], 10_000).finalist == 2
 
 
 def test_a_tie_goes_to_the_smaller():

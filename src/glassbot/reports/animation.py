@@ -34,20 +34,14 @@ def animation(recording: Recording, controller: Controller) -> str:
     seconds = max(1, len(poses) - 1) / _CYCLES_IN_A_SECOND
     diagram = _diagram(controller, recording.activity[:_CYCLES, :, 0] > 0, seconds)
     field = (right - left) * scale, (top - bottom) * scale
-    size = [float(diagram.attrib[name]) for name in ("width", "height")]
-    shrink = min(1.2, field[1] / size[1])
-    diagram.attrib |= {
-        "x": f"{field[0] + 2 * _MARGIN:.0f}",
-        "width": f"{size[0] * shrink:.0f}",
-        "height": f"{field[1]:.0f}",
-    }
+    diagram_width = _place(diagram, field[0] + 2 * _MARGIN, field[1])
     return render(
         "animation.svg",
         scene=scene,
         scale=round(scale, 6),
         field=[round(length) for length in field],
         margin=_MARGIN,
-        width=round(field[0] + size[0] * shrink + 4 * _MARGIN),
+        width=round(field[0] + diagram_width + 4 * _MARGIN),
         seconds=seconds,
         agents=recording.actions.shape[-1],
         bodies=[
@@ -79,6 +73,19 @@ def _diagram(controller: Controller, active: Array, seconds: float) -> ElementTr
             values=";".join(_ACTIVE if marks[frame] else _RESTING for frame in changes),
         )
     return root
+
+
+def _place(diagram: ElementTree.Element, left: float, room: float) -> float:
+    """Make it a group, since a nested svg would have a clock of its own. Returns its width."""
+    x, y, width, height = map(float, diagram.attrib.pop("viewBox").split())
+    del diagram.attrib["width"], diagram.attrib["height"]
+    scale = round(min(1.2, room / height), 3)
+    top = (room - scale * height) / 2
+    diagram.tag = "g"
+    diagram.set(
+        "transform", f"translate({left - scale * x:.0f} {top - scale * y:.0f}) scale({scale})"
+    )
+    return scale * width
 
 
 def _keyframes(track: Array, transform: str) -> dict[str, str]:

@@ -12,11 +12,12 @@ from glassbot.worlds.arena.state import ArenaState
 
 
 def arena_scene(layout: Layout, radius: float) -> Scene:
+    right, top = layout.width, layout.height
     return Scene(
-        bounds=(0, 0, layout.width, layout.height),
+        bounds=(0, 0, right, top),
         poses=_poses,
         radius=radius,
-        walls=layout.walls,
+        walls=[(0, 0, right, 0, right, top, 0, top, 0, 0), *layout.inner_walls],
         beams=[Beam(cone.bearing, cone.opening, radius + cone.range, cone.name) for cone in CONES],
         events=["collisions"] if math.isnan(layout.gate_x) else ["collisions", "gate_passes"],
     )
