@@ -13,7 +13,16 @@ from glassbot.search.ageing import AgeingSettings
 from glassbot.search.contract import Task
 from tests.contract.cases import fitted_kind, small_world, those_of, trees_of
 
-SMALL_SEARCH = {"cycles": 4000, "population": 10, "generations": 4}
+SMALL_RACE = {
+    "attempts": 2,
+    "follow_ups": 1,
+    "explore_generations": 2,
+    "rounds": [0.5, 1],
+    "survivors": 5,
+    "tune_generations": 2,
+    "tune_population": 4,
+}
+SMALL_SEARCH = {"cycles": 4000, "population": 10, "generations": 4} | SMALL_RACE
 
 pytestmark = [
     pytest.mark.parametrize("method", [*SEARCHES]),

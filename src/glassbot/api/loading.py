@@ -1,8 +1,9 @@
 """`load` and `parse`."""
 
+from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from glassbot.controllers.controller import Controller
 from glassbot.controllers.fll.importing import read_fll
@@ -54,3 +55,24 @@ def _find_world(name: str) -> tuple[str, Interface]:
 def _interface_of(document: Document) -> tuple[str, Interface]:
     experiment = read_experiment(document, {})
     return experiment.world.name, experiment.build_world().interface
+
+
+def starting_options(
+    document: Document,
+    overrides: dict[str, Any],
+    start: Controller | PathName | None,
+    never: Iterable[str],
+) -> dict[str, Any]:
+    """The overrides, with those that `--from` and `--never` stand for.
+
+    The controller goes in as text, so that the stored experiment depends on no other file.
+    """
+    stated, options = overrides.get("never", document.get("never", [])), dict(overrides)
+    if (rules := [never] if isinstance(never, str) else list(never)) and isinstance(stated, list):
+        options["never"] = [*stated, *rules]
+    if start is None:
+        return options
+    if not isinstance(start, Controller):
+        world = overrides.get("world.name", document.get("world.name"))
+        start = load(start, world if isinstance(world, str) else None)
+    return {"controller.kind": start.kind.name, **options, "start": str(start)}

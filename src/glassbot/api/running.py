@@ -1,13 +1,13 @@
 """`evolve` and `evaluate`."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from glassbot.api.loading import PathName, load, named_world, world_document
+from glassbot.api.loading import PathName, load, named_world, starting_options, world_document
 from glassbot.api.progress import progress_bar
 from glassbot.api.reporting import add_report
 from glassbot.api.working import checked_jobs, cluster_at, resumable, with_options
@@ -30,7 +30,16 @@ from glassbot.runs.stopping import interruptibly
 from glassbot.runs.storing import EXPERIMENT, Keeper, write_result
 from glassbot.search.contract import Search
 
-_ONLY_FOR_SEARCHES = ("reward", "controller", "search", "ageing", "budget", "training")
+_ONLY_FOR_SEARCHES = (
+    "reward",
+    "controller",
+    "search",
+    "ageing",
+    "budget",
+    "training",
+    "start",
+    "never",
+)
 
 
 def evolve(
@@ -41,17 +50,21 @@ def evolve(
     out: PathName | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
+    start: Controller | PathName | None = None,
+    never: Iterable[str] = (),
     progress: bool = False,
 ) -> Result:
     """Run an experiment, given as a preset's name or a TOML file.
 
     `settings` override the experiment's, as in {"world.robots": 52}. With `out`, the run is saved
     in that folder, which must be new or empty. `jobs` is the number of cores, by default all.
-    `scheduler` is the address of a Dask cluster, which then plays the episodes.
+    `scheduler` is the address of a Dask cluster, which then plays the episodes. `start` is a
+    controller, or its file, to improve. The result is proved to keep each rule in `never`.
 
     Ctrl-C saves the run for `resume`: without `out`, in a new folder under runs/.
     """
-    resolved = read_experiment(open_document(experiment), with_options(settings, {"seed": seed}))
+    document, overrides = open_document(experiment), with_options(settings, {"seed": seed})
+    resolved = read_experiment(document, starting_options(document, overrides, start, never))
     cores = checked_jobs(jobs, scheduler)
     with progress_bar(progress) as report, cluster_at(scheduler, report) as cluster:
         search = begin_run(resolved, cores, cluster, report)

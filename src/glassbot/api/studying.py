@@ -1,15 +1,16 @@
 """`study`."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from glassbot.api.loading import PathName
+from glassbot.api.loading import PathName, starting_options
 from glassbot.api.progress import progress_bar
 from glassbot.api.reporting import add_report
 from glassbot.api.working import checked_jobs, cluster_at, resumable, with_options
+from glassbot.controllers.controller import Controller
 from glassbot.core.progress import Progress
 from glassbot.runs.executors import Workers
 from glassbot.runs.executors.local import LocalProcesses
@@ -32,6 +33,8 @@ def study(
     out: PathName | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
+    start: Controller | PathName | None = None,
+    never: Iterable[str] = (),
     progress: bool = False,
 ) -> Study:
     """Run each variant of an experiment on `seeds` seeds, which count up from `seed`.
@@ -41,7 +44,8 @@ def study(
     of `evolve`.
     """
     overrides = with_options(settings, {"seed": seed, "study.seeds": seeds})
-    plan, cores = read_plan(open_document(experiment), overrides), checked_jobs(jobs, scheduler)
+    document, cores = open_document(experiment), checked_jobs(jobs, scheduler)
+    plan = read_plan(document, starting_options(document, overrides, start, never))
     path = default_path(experiment, reusing=PLAN) if out is None else Path(out)
     with progress_bar(progress) as report:
         interruptibly(partial(check_plan, plan), report)

@@ -15,9 +15,11 @@ from glassbot.cli.options import (
     Experiment,
     Jobs,
     Json,
+    Never,
     Out,
     Scheduler,
     Seed,
+    Start,
     World,
     print_output,
     read_assignments,
@@ -70,6 +72,8 @@ def evolve(
     out: Out = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
+    start: Start = None,
+    never: Never = None,
     as_json: Json = False,
 ) -> None:
     """Evolve a controller, and score it on unseen episodes.
@@ -87,6 +91,8 @@ def evolve(
         out=folder,
         jobs=jobs,
         scheduler=scheduler,
+        start=start,
+        never=never or (),
         progress=True,
     )
     print_output({**result.to_dict(), "folder": str(folder)} if as_json else result)

@@ -27,6 +27,13 @@ Jobs = Annotated[int | None, Option(metavar="N", help="The cores to use. Default
 Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="A Dask scheduler, such as tcp://10.0.0.5:8786.")
 ]
+Start = Annotated[
+    Path | None, Option("--from", metavar="CONTROLLER", help="A controller to improve.")
+]
+Never = Annotated[
+    list[str] | None,
+    Option(metavar='"ACTION when CONDITION"', help="A safety rule to prove. It may be repeated."),
+]
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 
 

@@ -12,7 +12,9 @@ from glassbot.cli.options import (
     Experiment,
     Jobs,
     Json,
+    Never,
     Scheduler,
+    Start,
     print_output,
     read_assignments,
 )
@@ -29,6 +31,8 @@ def study(
     ] = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
+    start: Start = None,
+    never: Never = None,
     as_json: Json = False,
 ) -> None:
     """Run variants of an experiment on many seeds, and compare them.
@@ -43,6 +47,8 @@ def study(
         out=out,
         jobs=jobs,
         scheduler=scheduler,
+        start=start,
+        never=never or (),
         progress=True,
     )
     _conclude(result, as_json)

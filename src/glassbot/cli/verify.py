@@ -6,15 +6,12 @@ from typing import Annotated
 import typer
 
 import glassbot
-from glassbot.cli.options import ControllerFile, Json, World, print_output
+from glassbot.cli.options import ControllerFile, Json, Never, World, print_output
 
 
 def verify(
     controller: ControllerFile,
-    never: Annotated[
-        list[str] | None,
-        typer.Option(metavar='"ACTION when CONDITION"', help="A safety rule to prove."),
-    ] = None,
+    never: Never = None,
     same_as: Annotated[
         Path | None, typer.Option(metavar="CONTROLLER", help="Prove that it decides the same.")
     ] = None,

@@ -1,12 +1,13 @@
 """`and` and `or`, over either kind's atoms."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, TypeVar, cast
 
 Word = Literal["and", "or"]
 Atom = TypeVar("Atom")
 
+BOTH_WORDS: tuple[Word, Word] = ("and", "or")
 WORDS: dict[str, Word] = {"any_of": "or", "all_of": "and"}
 """By the names of the grammar's rules."""
 
@@ -38,3 +39,14 @@ def atoms(condition: Atom | Junction[Atom]) -> Iterator[Atom]:
             pending += reversed(part.operands)
         else:
             yield part
+
+
+def with_atoms(
+    condition: Atom | Junction[Atom], change: Callable[[Atom], Atom | Junction[Atom] | None]
+) -> Atom | Junction[Atom] | None:
+    """Each atom replaced by what `change` gives. None drops it, and so may leave nothing."""
+    if not isinstance(condition, Junction):
+        return change(condition)
+    changed: Iterator[Any] = (with_atoms(cast(Any, item), change) for item in condition.operands)
+    kept = [operand for operand in changed if operand is not None]
+    return joined(condition.word, kept) if kept else None

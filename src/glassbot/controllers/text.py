@@ -25,10 +25,14 @@ def read_controller(
     find_world: FindWorld,
     world: NamedInterface | None = None,
     source: Path | None = None,
+    kind: type[Kind[Any, Any]] | None = None,
 ) -> Controller:
-    """Read a controller. `world` overrides the file's own, and `source` is where it came from."""
+    """Read a controller. `world` overrides the file's own, and `source` is where it came from.
+
+    The text of an empty controller does not show its `kind`.
+    """
     try:
-        kind = _kind_of(text, source)
+        kind = kind or _kind_of(text, source)
         header, body, declarations = parse_syntax(text, kind.language.grammar).children
         stated = _stated_world(header)
         declared = read_declarations(declarations)

@@ -15,6 +15,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, Protocol, TypeAlias, Type
 import numpy as np
 
 from glassbot.core.arrays import Array, Bools, Doubles, Indices, Ints, Singles
+from glassbot.core.editing import Editor, Knobs
 from glassbot.core.interface import Interface, Usage
 from glassbot.core.random import Key
 from glassbot.core.settings import Settings
@@ -103,6 +104,8 @@ class Kind(ABC, Generic[Tree, Population]):
     name: ClassVar[str]
     language: ClassVar[Language[Any]]
     Settings: ClassVar[type[Settings]]
+    Editor: ClassVar[type[Editor[Any]]]
+    Knobs: ClassVar[type[Knobs[Any]]]
     remembers: ClassVar[bool] = True
     """Whether a decision can depend on earlier readings."""
 

@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from glassbot.core.arrays import Array, Doubles, Keys
+from glassbot.core.arrays import Array, Doubles, Keys, Singles
 from glassbot.core.kind import Genomes, Kind, Program, select
 from glassbot.core.world import Reward, World
 from glassbot.episodes.batch import Batch
@@ -31,6 +31,8 @@ class Scores(NamedTuple):
     rewards: Doubles
     """[episode], and zeros if no reward was asked for."""
     agent_cycles: int
+    readings: Singles
+    """[input, agent, glance]: NaN where unknown, or once the agent's episode had ended."""
 
 
 def usable_cores() -> int:
@@ -47,6 +49,8 @@ class Scorer:
     jobs: int = 1
     cluster: Executor | None = None
     """If set, it plays the episodes, and `jobs` is its number of cores."""
+    glances: int = 0
+    """At how many evenly spaced moments to note every agent's readings."""
 
     def score(
         self,
@@ -69,6 +73,7 @@ class Scorer:
                 futures.append(self.cluster.submit(alone.score, *arguments))
             return _gathered(futures, lambda: report(sum(map(Future.done, futures)) / len(futures)))
         work = _Work(self, self.kind.express(genomes), cycles)
+        work.program.wanted[:] |= self.glances > 0
         with ThreadPoolExecutor(jobs) as pool:
             try:
                 futures = [pool.submit(work.play, members[share], keys[share]) for share in shares]
@@ -105,8 +110,9 @@ class _Work:
         counters = batch.exchange.counters
         totals, earned, windows = np.zeros_like(counters), *np.zeros((2, counters.shape[1]))
         window = (reward and reward.window) or self.cycles
+        glanced = np.full((*batch.exchange.readings.shape, self.scorer.glances), np.nan, np.float32)
         for start in range(0, self.cycles, window):
-            going_on = self._run(batch, min(window, self.cycles - start), len(keys))
+            going_on = self._run(batch, range(start, min(start + window, self.cycles)), glanced)
             if reward:
                 took_part = batch.tally["cycles"] > 0
                 earned += np.where(took_part, reward.of(batch.tally), 0)
@@ -121,18 +127,29 @@ class _Work:
             {name: _by_episode(item.of(tally), len(keys)) for name, item in world.measures.items()},
             _by_episode(earned / np.maximum(windows, 1), len(keys)),
             int(tally["cycles"].sum()),
+            glanced,
         )
 
-    def _run(self, batch: Batch, cycles: int, episodes: int) -> bool:
+    def _run(self, batch: Batch, cycles: range, glanced: Singles) -> bool:
         """Returns whether any episode goes on."""
-        for start in range(0, cycles, batch.slice):
+        episodes, glances = len(batch.exchange.due) // batch.world.agents, glanced.shape[2]
+        between_glances, cycle = math.ceil(self.cycles / (glances or 1)), cycles.start
+        while cycle < cycles.stop:
             if self.stop.is_set():
                 raise CancelledError
-            length = min(batch.slice, cycles - start)
-            going_on = batch.run(length) == length
-            self.episodes_done += episodes * (length if going_on else cycles - start) / self.cycles
-            if not going_on:
+            length = min(
+                batch.slice, cycles.stop - cycle, between_glances - cycle % between_glances
+            )
+            before = batch.tally["cycles"].copy() if glances else 0
+            if batch.run(length) < length:
+                self.episodes_done += episodes * (cycles.stop - cycle) / self.cycles
                 return False
+            self.episodes_done += episodes * length / self.cycles
+            cycle += length
+            if glances and cycle % between_glances == 0:
+                playing = batch.tally["cycles"] - before == length
+                readings = np.where(playing, batch.exchange.readings, np.nan)
+                glanced[:, :, cycle // between_glances - 1] = readings
         return True
 
 
@@ -148,4 +165,5 @@ def _joined(parts: list[Scores]) -> Scores:
         },
         np.concatenate([part.rewards for part in parts]),
         sum(part.agent_cycles for part in parts),
+        np.concatenate([part.readings for part in parts], axis=1),
     )

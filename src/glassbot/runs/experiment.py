@@ -4,7 +4,7 @@ import json
 import platform
 from collections.abc import Mapping
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -13,7 +13,10 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import tomli_w
 from pydantic import Field
 
+from glassbot.analysis.proving.never import parse_never
 from glassbot.controllers import KINDS
+from glassbot.controllers.controller import Controller
+from glassbot.controllers.text import read_controller
 from glassbot.core import limits
 from glassbot.core.errors import InputError, other_format
 from glassbot.core.registry import Registry
@@ -36,6 +39,10 @@ Member = TypeVar("Member")
 class GeneralSettings(Settings):
     seed: int = Field(0, ge=0, lt=2**63)
     """All randomness follows from it."""
+    start: str | None = None
+    """The text of a controller to improve."""
+    never: list[str] = []
+    """Safety rules that the result must be proved to keep."""
 
 
 class ScoreSettings(Settings):
@@ -46,6 +53,10 @@ class ScoreSettings(Settings):
 class BudgetSettings(Settings):
     agent_cycles: int | None = Field(None, ge=1)
     """If set, the search stops after the step in which it has simulated this many."""
+    episodes: int | None = Field(default=None, ge=1)
+    """The same limit, in whole episodes."""
+    seconds: float | None = Field(default=None, gt=0)
+    """If set, the search stops after the step in which this much time has passed."""
 
 
 class Choice(NamedTuple, Generic[Member]):
@@ -67,7 +78,7 @@ _PLAIN_TABLES: dict[str, type[Settings]] = {
     "budget": BudgetSettings,
     "score": ScoreSettings,
 }
-_OTHER_KEYS = ("format", "seed", "reward", "training", "versions")
+_OTHER_KEYS = ("format", "seed", "reward", "training", "start", "never", "versions")
 
 
 @dataclass(frozen=True)
@@ -82,6 +93,8 @@ class Experiment:
     reward: str | dict[str, float]
     training: dict[str, Any]
     """The world's settings that are different during the search."""
+    start: str | None
+    never: tuple[str, ...]
 
     def build_world(self) -> World[Any]:
         world: World[Any] = self.world.member(self.world.settings)
@@ -90,7 +103,11 @@ class Experiment:
     def build_task(self, jobs: int, cluster: Executor | None = None) -> Task:
         world = self.world.member(self.world.settings.model_copy(update=self.training))
         kind = self.controller.member(world.interface, self.controller.settings)
-        return Task(world, kind, find_reward(world, self.reward), self.ageing, jobs, cluster)
+        task = Task(world, kind, find_reward(world, self.reward), self.ageing, jobs, cluster)
+        if self.start is not None:
+            task = task.starting_from(_read_start(self.start, self.world.name, world))
+        interface = task.kind.interface
+        return replace(task, never=tuple(parse_never(rule, interface) for rule in self.never))
 
     @cached_property
     def identity(self) -> str:
@@ -101,6 +118,8 @@ class Experiment:
     def to_dict(self) -> dict[str, Any]:
         """Every setting, as its file has it."""
         values: dict[str, Any] = {"format": FORMAT, "seed": self.seed, "reward": self.reward}
+        values |= {"never": list(self.never)} if self.never else {}
+        values |= {} if self.start is None else {"start": self.start}
         for table, (_, key, _) in _CHOOSERS.items():
             choice = getattr(self, table)
             values[table] = {key: choice.name, **choice.settings.model_dump(exclude_none=True)}
@@ -112,7 +131,7 @@ class Experiment:
     def to_toml(self, without: tuple[str, ...] = ()) -> str:
         used = {**versions(), "python": platform.python_version()}
         values = {key: value for key, value in self.to_dict().items() if key not in without}
-        return tomli_w.dumps({**values, "versions": used})
+        return tomli_w.dumps({**values, "versions": used}, multiline_strings=True)
 
 
 def open_document(preset_or_file: str | PathLike[str]) -> Document:
@@ -146,12 +165,20 @@ def read_experiment(document: Document, overrides: Mapping[str, Any]) -> Experim
         )
         for table, model in models.items()
     }
-    general = document.validate(GeneralSettings, {"seed": document.get("seed", 0)}, "", known)
+    general = document.validate(
+        GeneralSettings,
+        {key: document.get(key) for key in GeneralSettings.model_fields if key in document.values},
+        "",
+        known,
+    )
     choices = {table: Choice(*chosen[table], settings[table]) for table in _CHOOSERS}
     with document.blaming(_likeliest_fault(document)):
         world = choices["world"].member(settings["world"])
+    _check_start_and_rules(document, general, choices, world)
     return Experiment(
         seed=general.seed,
+        start=general.start,
+        never=tuple(general.never),
         **choices,
         ageing=settings["ageing"],
         budget=settings["budget"],
@@ -221,6 +248,29 @@ def _training(
     with document.blaming("training"):
         world.member(settings)
     return {key: getattr(settings, key) for key in changes}
+
+
+def _read_start(text: str, name: str, world: World[Any]) -> Controller:
+    return read_controller(text, lambda _: (name, world.interface), (name, world.interface))
+
+
+def _check_start_and_rules(
+    document: Document, general: GeneralSettings, choices: dict[str, Choice[Any]], world: World[Any]
+) -> None:
+    interface, kind = world.interface, choices["controller"].name
+    if general.start is not None:
+        with document.blaming("start"):
+            start = _read_start(general.start, choices["world"].name, world)
+            if start.kind.name != kind:
+                raise InputError(
+                    f"the controller to start from is of the kind {start.kind.name}, not {kind}."
+                )
+        interface = interface.overlaid(start.interface)
+    for rule in general.never:
+        try:
+            parse_never(rule, interface)
+        except InputError as error:
+            raise document.error("never", str(error)) from None
 
 
 def _likeliest_fault(document: Document) -> str:

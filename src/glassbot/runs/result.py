@@ -30,6 +30,17 @@ class Raw(NamedTuple):
     extras: dict[str, Any]
 
 
+class Row(NamedTuple):
+    """One choice between size and score, with its measures on the same episodes as the champion."""
+
+    controller: Controller
+    measures: dict[str, Estimate]
+
+    @property
+    def file_name(self) -> str:
+        return f"size-{sum(self.controller.size.values())}{self.controller.kind.language.suffix}"
+
+
 @dataclass(frozen=True, repr=False)
 class Result:
     """A controller and its score on episodes that no search has seen."""
@@ -47,6 +58,8 @@ class Result:
     history: list[dict[str, float]] = field(default_factory=list)
     population: list[Member] = field(default_factory=list)
     raw: Raw | None = None
+    front: list[Row] = field(default_factory=list)
+    """The smallest first. The champion is among them."""
     folder: Path | None = None
     server: bool = False
     """Whether the episodes were played on the real rcssserver, whose noise has no seed."""
@@ -57,6 +70,15 @@ class Result:
 
     def to_dict(self) -> dict[str, Any]:
         """The contents of result.json."""
+        front = [
+            {
+                "file": row.file_name,
+                "recommended": row.controller == self.controller,
+                "size": row.controller.size,
+                "measures": _as_dicts(row.measures),
+            }
+            for row in self.front
+        ]
         return {
             "format": FORMAT,
             "world": self.world,
@@ -65,9 +87,10 @@ class Result:
             "episodes": self.episodes,
             "agent_cycles": self.agent_cycles,
             "size": self.size,
-            "measures": {name: estimate._asdict() for name, estimate in self.measures.items()},
+            "measures": _as_dicts(self.measures),
             **({"server": True} if self.server else {}),
             **({"search": self.search} if self.search else {}),
+            **({"front": front} if front else {}),
         }
 
     def replay(self, episode: int = 0) -> "Replay":
@@ -87,12 +110,25 @@ class Result:
         episodes = counted(self.episodes, "unseen episodes" if self.search else "episodes")
         world = f"{self.world} on rcssserver" if self.server else self.world
         paragraphs = [
+            "\n".join(self._front_lines()),
             f"Champion: {size}\n\n{body}" if self.search else f"Controller: {size}",
             "\n".join([f"Score in {world}, on {episodes}:", *self._measure_lines()]),
             "\n".join(remarks(self.search or {})),
             f"Saved in {self.folder}" if self.folder else "",
         ]
         return "\n\n".join(filter(None, paragraphs))
+
+    def _front_lines(self) -> list[str]:
+        if not self.front:
+            return []
+        table = [["", "file", *self.size, *self.measures]]
+        for row in self.front:
+            means = [f"{estimate.mean:.3f}" for estimate in row.measures.values()]
+            mark = "*" if row.controller == self.controller else ""
+            table.append([mark, row.file_name, *map(str, row.controller.size.values()), *means])
+        widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+        lines = ["  ".join(map(str.rjust, cells, widths)) for cells in table]
+        return ["Score against size (* is the champion):", *lines]
 
     def _measure_lines(self) -> list[str]:
         width, lines = max(map(len, self.measures)), []
@@ -111,7 +147,17 @@ def remarks(search: dict[str, Any]) -> list[str]:
         )
     if capped := search.get("mutations", {}).get("capped"):
         notes.append(f"A size cap in [controller] stopped {counted(capped, 'mutations')}.")
+    notes += [f"Proved: never {rule}." for rule in search.get("never", ())]
+    if search.get("stopped_by_time"):
+        notes.append(
+            "Time ran out. To repeat this run exactly, set "
+            f"budget.agent_cycles={search['agent_cycles']} in place of budget.seconds."
+        )
     return notes
+
+
+def _as_dicts(measures: dict[str, Estimate]) -> dict[str, dict[str, float | None]]:
+    return {name: estimate._asdict() for name, estimate in measures.items()}
 
 
 def counted(count: int, plural: str) -> str:

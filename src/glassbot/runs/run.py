@@ -1,6 +1,7 @@
 """One run from start to end: search, choose a champion, and score it."""
 
 import math
+import time
 from collections.abc import Callable
 from concurrent.futures import Executor
 from dataclasses import replace
@@ -12,15 +13,18 @@ import numpy as np
 from glassbot.analysis.simplifying.exact import simplify_exactly
 from glassbot.analysis.statistics import estimate_mean, estimate_share
 from glassbot.controllers.controller import Controller
+from glassbot.core.errors import GlassbotError
+from glassbot.core.kind import select
 from glassbot.core.progress import Progress
-from glassbot.core.random import derive, derive_many
+from glassbot.core.random import Key, derive, derive_many
 from glassbot.core.world import World
 from glassbot.episodes.rewards import find_reward
 from glassbot.episodes.scoring import Scorer
 from glassbot.runs.experiment import Experiment
-from glassbot.runs.result import Member, Raw, Result
+from glassbot.runs.result import Member, Raw, Result, Row
 from glassbot.search.champion import choose_champion
 from glassbot.search.contract import Search
+from glassbot.search.front import Front, choose_front, play_alone
 
 _SEARCH_COST_PER_CHAMPION_COST = 4
 
@@ -39,61 +43,103 @@ def advance_search(
     keep: Callable[[Search, bool], None] = lambda search, finished: None,
 ) -> None:
     """Step until the search or its budget ends. `keep` sees it between steps."""
-    budget = experiment.budget.agent_cycles or math.inf
+    cycles, seconds = _cycle_budget(experiment, search), experiment.budget.seconds or math.inf
+    # The clock starts after the first step, which may have had to compile.
+    started = math.inf
+
+    def spent() -> float:
+        return max(search.agent_cycles / cycles, max(0, time.monotonic() - started) / seconds)
 
     def report(done: float) -> None:
-        progress("Evolving", max(done, search.agent_cycles / budget))
+        progress("Evolving", max(done, spent()))
 
-    def finished() -> bool:
-        return search.done >= 1 or search.agent_cycles >= budget
-
-    while not finished():
+    finished = search.done >= 1 or spent() >= 1
+    while not finished:
         search.step(report)
+        started = min(started, time.monotonic())
         report(search.done)
-        keep(search, finished())
+        finished = search.done >= 1 or spent() >= 1
+        keep(search, finished)
 
 
 def best_so_far(experiment: Experiment, search: Search) -> Controller:
-    kind = search.task.kind
-    return _controller(experiment, search, kind.prune(kind.decode(search.finalists(), 0)))
+    return _named(experiment, search.best_so_far())
 
 
 def finish_run(experiment: Experiment, search: Search, progress: Progress) -> Result:
     """Choose and score the champion of a search that has ended. It leaves the search as it is."""
-    task, finalists = search.task, search.finalists()
-    world = experiment.build_world()
-    champion = choose_champion(
-        replace(task.scorer, world=world, reward=find_reward(world, experiment.reward)),
-        finalists,
-        search.agent_cycles // _SEARCH_COST_PER_CHAMPION_COST,
-        derive(experiment.seed, "champion"),
-        partial(progress, "Choosing the champion"),
+    task, world = search.task, experiment.build_world()
+    scorer = replace(task.scorer, world=world, reward=find_reward(world, experiment.reward))
+    key, report = derive(experiment.seed, "champion"), partial(progress, "Choosing the champion")
+    contest = search.contest()
+    front, raw = (
+        (choose_front(scorer, contest, key, report), None)
+        if contest
+        else _race(experiment, search, scorer, key, report)
     )
-    controller = simplify_exactly(_controller(experiment, search, champion.tree))
-    result = score_controller(controller, experiment, world, task.jobs, progress, task.cluster)
+    results = [
+        score_controller(
+            _named(experiment, controller), experiment, world, task.jobs, progress, task.cluster
+        )
+        for controller in front.controllers
+    ]
+    timed_out = search.done < 1 and search.agent_cycles < _cycle_budget(experiment, search)
     return replace(
-        result,
-        agent_cycles=search.agent_cycles + champion.agent_cycles + result.agent_cycles,
+        results[front.recommended],
+        agent_cycles=search.agent_cycles
+        + front.agent_cycles
+        + sum(item.agent_cycles for item in results),
+        front=[Row(item.controller, item.measures) for item in results] if contest else [],
         search={
             "method": experiment.search.name,
             **search.summary(),
             "agent_cycles": search.agent_cycles,
-            "champion_agent_cycles": champion.agent_cycles,
+            "champion_agent_cycles": front.agent_cycles,
             "mutations": search.ageing.summary(),
+            **({"stopped_by_time": True} if timed_out else {}),
+            **({"never": [rule.text for rule in task.never]} if task.never else {}),
         },
         history=search.history,
-        raw=Raw(
-            _controller(experiment, search, task.kind.decode(finalists, champion.finalist)),
-            task.kind.extras(finalists, champion.finalist),
-        ),
+        raw=raw,
     )
+
+
+def _cycle_budget(experiment: Experiment, search: Search) -> float:
+    budget, world = experiment.budget, search.task.world
+    return min(
+        budget.agent_cycles or math.inf, (budget.episodes or math.inf) * world.agents * world.cycles
+    )
+
+
+def _race(
+    experiment: Experiment,
+    search: Search,
+    scorer: Scorer,
+    key: Key,
+    report: Callable[[float], None],
+) -> tuple[Front, Raw]:
+    task, finalists = search.task, search.finalists()
+    if task.never:
+        trees = (task.kind.decode(finalists, member) for member in range(len(finalists.ages)))
+        allowed = np.flatnonzero([task.allows(task.controller(tree)) for tree in trees])
+        if not len(allowed):
+            raise GlassbotError(
+                "none of the search's finalists is proved to keep the safety rules. "
+                'The search method "racing" keeps them throughout.'
+            )
+        finalists = select(finalists, allowed)
+    budget = search.agent_cycles // _SEARCH_COST_PER_CHAMPION_COST
+    champion = choose_champion(scorer, finalists, budget, key, report)
+    raw = _named(experiment, task.controller(task.kind.decode(finalists, champion.finalist)))
+    front = Front([simplify_exactly(task.controller(champion.tree))], 0, champion.agent_cycles)
+    return front, Raw(raw, task.kind.extras(finalists, champion.finalist))
 
 
 def final_population(experiment: Experiment, search: Search) -> list[Member]:
     kind, genomes = search.task.kind, search.genomes
     return [
         Member(
-            _controller(experiment, search, kind.decode(genomes, member)),
+            _named(experiment, search.task.controller(kind.decode(genomes, member))),
             float(fitness),
             kind.extras(genomes, member),
         )
@@ -110,14 +156,9 @@ def score_controller(
     cluster: Executor | None = None,
 ) -> Result:
     """The episodes follow from the seed, and no search uses them."""
-    kind = controller.kind(world.interface.overlaid(controller.interface))
     keys = derive_many(experiment.seed, "score", experiment.score.episodes)
-    scores = Scorer(world, kind, jobs=jobs, cluster=cluster).score(
-        kind.encode([kind.prune(controller.tree)]),
-        np.zeros(len(keys), np.uint32),
-        keys,
-        report=partial(progress, "Scoring"),
-    )
+    scorer = Scorer(world, controller.kind(world.interface), jobs=jobs, cluster=cluster)
+    scores = play_alone(scorer, controller, keys, partial(progress, "Scoring"))
     measures = {
         name: estimate_share(scores.measures[name])
         if measure.yes_or_no
@@ -131,6 +172,5 @@ def score_controller(
     )
 
 
-def _controller(experiment: Experiment, search: Search, tree: Any) -> Controller:
-    kind = search.task.kind
-    return Controller(type(kind), tree, kind.interface, experiment.world.name)
+def _named(experiment: Experiment, controller: Controller) -> Controller:
+    return Controller(controller.kind, controller.tree, controller.interface, experiment.world.name)

@@ -13,7 +13,7 @@ from glassbot.controllers.controller import Controller
 from glassbot.core.errors import InputError, other_format
 from glassbot.runs.experiment import Experiment
 from glassbot.runs.folder import Folder
-from glassbot.runs.result import FORMAT, Member, Raw, Result
+from glassbot.runs.result import FORMAT, Member, Raw, Result, Row
 from glassbot.runs.run import best_so_far
 from glassbot.runs.tables import as_json, csv_lines
 from glassbot.search import checkpoint
@@ -82,8 +82,10 @@ def restore(search: Search, experiment: Experiment, path: Path) -> None:
 
 def write_result(folder: Folder, result: Result) -> None:
     folder.write(f"best{result.controller.kind.language.suffix}", str(result.controller))
-    if result.raw:
-        champion = {**result.raw.extras, "text": str(result.raw.controller)}
+    for row in result.front:
+        folder.write(row.file_name, str(row.controller))
+    if result.search:
+        champion = result.raw and {**result.raw.extras, "text": str(result.raw.controller)}
         members = [
             {"fitness": fitness, **extras, "text": str(controller)}
             for controller, fitness, extras in result.population
@@ -123,7 +125,11 @@ def read_result(
             search=search,
             server=stored.get("server", False),
             experiment=experiment,
-            measures={name: Estimate(**bounds) for name, bounds in stored["measures"].items()},
+            measures=_estimates(stored["measures"]),
+            front=[
+                Row(parse(text(Path(row["file"]).name)), _estimates(row["measures"]))
+                for row in stored.get("front", ())
+            ],
             units={name: item.unit for name, item in experiment.build_world().measures.items()},
             history=[
                 {name: json.loads(cell) for name, cell in row.items()}
@@ -141,3 +147,7 @@ def read_result(
     except (OSError, ValueError, LookupError, TypeError, AttributeError, csv.Error):
         advice = f"Delete its {RESULT} to resume from the run's start."
         raise InputError(f"a file of this finished run is damaged. {advice}", str(path)) from None
+
+
+def _estimates(stored: dict[str, dict[str, float]]) -> dict[str, Estimate]:
+    return {name: Estimate(**bounds) for name, bounds in stored.items()}

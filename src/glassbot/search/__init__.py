@@ -16,3 +16,8 @@ SEARCHES.register(
     "glassbot.search.generational:GenerationalSearch",
     "A population that is scored by episodes.",
 )
+SEARCHES.register(
+    "racing",
+    "glassbot.search.racing.search:RacingSearch",
+    "Direct mutations, niches, racing and tuning: the search behind the default recipes.",
+)

@@ -9,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import Field
 
-from glassbot.core.arrays import Bools, Doubles, Singles
+from glassbot.core.arrays import Array, Bools, Doubles, Singles
 from glassbot.core.kind import Genomes, Kind, Outcome
 from glassbot.core.random import Key, generator
 from glassbot.core.settings import Settings
@@ -65,8 +65,11 @@ class Ageing:
 
     def rejuvenate(self, genomes: Genomes, where: Any) -> None:
         """`where` indexes the ages."""
+        genomes.ages[where] = self.rejuvenated(genomes.ages[where])
+
+    def rejuvenated(self, ages: Array) -> Array:
         gently = self.settings.rejuvenation == "dec"
-        genomes.ages[where] = np.maximum(genomes.ages[where] - 1, 1) if gently else 1
+        return np.maximum(ages - 1, 1) if gently else np.ones_like(ages)
 
     def mutability(self, genomes: Genomes) -> Doubles:
         """[member, part]: the paper's linear decay, from 1 at age 1 to 0 at the greatest age."""

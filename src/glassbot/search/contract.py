@@ -3,9 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from concurrent.futures import Executor
-from dataclasses import dataclass
-from typing import Any, ClassVar
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, NamedTuple
 
+from glassbot.analysis.proving.never import Never
+from glassbot.analysis.proving.verdicts import keeps
+from glassbot.controllers.controller import Controller
 from glassbot.core.arrays import Doubles
 from glassbot.core.kind import Genomes, Kind
 from glassbot.core.random import Key
@@ -27,10 +30,38 @@ class Task:
     ageing: AgeingSettings
     jobs: int = 1
     cluster: Executor | None = None
+    start: Controller | None = None
+    """A controller to improve. The kind's interface has its declarations."""
+    never: tuple[Never, ...] = ()
+    """Safety rules that a result must be proved to keep."""
 
     @property
     def scorer(self) -> Scorer:
         return Scorer(self.world, self.kind, self.reward, self.jobs, self.cluster)
+
+    def controller(self, tree: Any) -> Controller:
+        return Controller(type(self.kind), tree, self.kind.interface, None)
+
+    def starting_from(self, start: Controller) -> "Task":
+        interface = self.kind.interface.overlaid(start.interface)
+        return replace(self, start=start, kind=type(self.kind)(interface, self.kind.settings))
+
+    def allows(self, controller: Controller) -> bool:
+        return not self.never or keeps(controller, self.never)
+
+    def first_population(
+        self, usual: Callable[[int, Key], Genomes], count: int, key: Key
+    ) -> Genomes:
+        return self.kind.encode([self.start.tree] * count) if self.start else usual(count, key)
+
+
+class Contest(NamedTuple):
+    """Controllers of several sizes, from which to make a front of score against size."""
+
+    entrants: list[Controller]
+    episodes: int
+    size_cost: float
+    """The reward that a unit of size must earn in the recommended one."""
 
 
 class Search(ABC):
@@ -85,6 +116,14 @@ class Search(ABC):
 
         After any step, the first one is the best so far.
         """
+
+    def best_so_far(self) -> Controller:
+        kind = self.task.kind
+        return self.task.controller(kind.prune(kind.decode(self.finalists(), 0)))
+
+    def contest(self) -> Contest | None:
+        """If there is one, it takes the place of the race between the finalists."""
+        return None
 
     @abstractmethod
     def summary(self) -> dict[str, Any]:

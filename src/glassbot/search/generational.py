@@ -53,7 +53,9 @@ class GenerationalSearch(Search):
         super().__init__(task, settings, key)
         _check(task, settings)
         self.generation = 0
-        self.genomes = task.kind.random(settings.population, derive(key, "founders"))
+        self.genomes = task.first_population(
+            task.kind.random, settings.population, derive(key, "founders")
+        )
         self.fitness = np.zeros(settings.population)
         self.leaders: Genomes = select(self.genomes, np.arange(0))
         """The best of each generation, the fittest first."""

@@ -67,7 +67,9 @@ class OnlineSearch(Search):
         self.robots = np.arange(task.world.agents)
         self.everyone: Array = np.ones(len(self.robots), np.bool_)
         self.cycle = 0
-        self.genomes = task.kind.founders(len(self.robots), derive(key, "founders"))
+        self.genomes = task.first_population(
+            task.kind.founders, len(self.robots), derive(key, "founders")
+        )
         self.fitness = np.zeros(len(self.robots))
         self.summed_fitness = np.zeros(len(self.robots))
         """Over all snapshots."""

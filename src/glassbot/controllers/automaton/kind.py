@@ -8,12 +8,14 @@ import numpy as np
 
 from glassbot.controllers.automaton import coding, crossing, deciding, mutation, program, reach
 from glassbot.controllers.automaton.drawing import random_automaton
+from glassbot.controllers.automaton.editor import AutomatonEditor
 from glassbot.controllers.automaton.genome import (
     FALSE,
     AutomatonGenomes,
     allocate,
     member_of,
 )
+from glassbot.controllers.automaton.knobs import AutomatonKnobs
 from glassbot.controllers.automaton.language import AutomatonLanguage
 from glassbot.controllers.automaton.prune import prune
 from glassbot.controllers.automaton.settings import DISTRIBUTIONS, AutomatonSettings
@@ -29,6 +31,8 @@ class AutomatonKind(Kind[Automaton, AutomatonGenomes]):
     name = "automaton"
     language = AutomatonLanguage()
     Settings = AutomatonSettings
+    Editor = AutomatonEditor
+    Knobs = AutomatonKnobs
     decide = staticmethod(deciding.decide)
 
     @cached_property

@@ -8,7 +8,9 @@ import numpy as np
 from pydantic import Field
 
 from glassbot.controllers.fuzzy import coding, inference, program, variation
+from glassbot.controllers.fuzzy.editor import FuzzyEditor
 from glassbot.controllers.fuzzy.genome import FuzzyGenomes, allocate
+from glassbot.controllers.fuzzy.knobs import FuzzyKnobs
 from glassbot.controllers.fuzzy.language import FuzzyLanguage
 from glassbot.controllers.fuzzy.terms import Vocabulary
 from glassbot.controllers.fuzzy.tree import Ruleset, without_repeats
@@ -31,6 +33,8 @@ class FuzzyKind(Kind[Ruleset, FuzzyGenomes]):
     name = "fuzzy"
     language = FuzzyLanguage()
     Settings = FuzzySettings
+    Editor = FuzzyEditor
+    Knobs = FuzzyKnobs
     remembers = False
     decide = staticmethod(inference.decide)
 

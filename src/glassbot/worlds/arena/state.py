@@ -135,10 +135,13 @@ def build_shape(layout: Layout, robots: int, diameter: float) -> ArenaShape:
 
 def build_state(shape: ArenaShape, spots: Doubles, keys: Keys) -> ArenaState:
     count, walls = len(keys) * shape.robots, len(shape.walls)
-    poses = np.hstack([place_robots(spots, shape.robots, generator(key)) for key in keys])
+    # A search plays many controllers on the same few episodes.
+    starts = {key: place_robots(spots, shape.robots, generator(key)) for key in set(keys)}
+    crashes = {key: derive_many(key, "crashes", shape.robots) for key in starts}
+    poses = np.hstack([starts[key] for key in keys])
     x, y, heading = poses.astype(np.float32, order="C")
     cos, sin, drive, turn, stride, side = np.zeros((6, count), np.float32)
-    robot_keys = np.concatenate([derive_many(key, "crashes", shape.robots) for key in keys])
+    robot_keys = np.concatenate([crashes[key] for key in keys])
     reaches = shape.listed_reach, shape.near_reach, shape.far_reach
     return ArenaState(
         shape=shape,

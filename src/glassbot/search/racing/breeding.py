@@ -1,0 +1,117 @@
+"""Making children that are new, within the size limits, and not blocked by age."""
+
+from collections.abc import Callable, Sequence
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from glassbot.core.arrays import Singles
+from glassbot.core.kind import Genomes, Outcome
+from glassbot.core.random import Key
+from glassbot.search.ageing import Ageing
+from glassbot.search.racing.candidate import Candidate
+
+_SHARE_BORROWING = 0.1
+_SHARE_MUTATING_AGAIN = 0.4
+_TRIES_FOR_EACH_CHILD = 10
+
+
+class Breeder:
+    def __init__(self, ageing: Ageing, max_size: dict[str, int], seen: Singles, key: Key) -> None:
+        self.kind = ageing.kind
+        self.ageing = ageing
+        self.max_size = max_size
+        self.random = Random(int(key))
+        self.editor = self.kind.Editor(self.kind.interface, seen, self.random)
+
+    def breed(self, ranked: Sequence[Candidate], count: int, entrants: int) -> list[Candidate]:
+        """Up to `count` distinct children. Each parent is the best of some random `entrants`.
+
+        With no parents, the children are random.
+        """
+        known, children = {parent.tree for parent in ranked}, []
+        mutability = self._mutability(ranked)
+
+        def choose() -> int:
+            return min(self.random.randrange(len(ranked)) for _ in range(entrants))
+
+        for _ in range(count * _TRIES_FOR_EACH_CHILD):
+            place = choose() if ranked else 0
+            tree = self._varied(ranked[place], lambda: ranked[choose()]) if ranked else None
+            tree = self.kind.prune(tree or self.editor.fresh())
+            size = self.kind.language.size(tree)
+            if any(size.get(name, 0) > most for name, most in self.max_size.items()):
+                continue
+            child = Candidate(tree, sum(size.values()))
+            if tree in known or (
+                mutability and not self._inherit(child, ranked[place], mutability[place])
+            ):
+                continue
+            known.add(tree)
+            children.append(child)
+            if len(children) == count:
+                break
+        self.ageing.outcomes[Outcome.SEMANTIC] += len(children) * bool(ranked)
+        return children
+
+    def adopt(self, tree: Any) -> Candidate:
+        tree = self.kind.prune(tree)
+        return Candidate(tree, sum(self.kind.language.size(tree).values()))
+
+    def _varied(self, parent: Candidate, other: Callable[[], Candidate]) -> Any:
+        editor = self.editor
+        if editor.chance(_SHARE_BORROWING):
+            tree = editor.borrow(parent.tree, other().tree)
+        else:
+            tree = editor.mutate(parent.tree)
+        while editor.chance(_SHARE_MUTATING_AGAIN):
+            tree = editor.mutate(tree)
+        return tree
+
+    def _mutability(self, parents: Sequence[Candidate]) -> list[dict[Any, float]]:
+        if not (parents and self.ageing.settings.enabled):
+            return []
+        genomes = with_ages(self.ageing, parents)
+        return by_part(self.ageing, parents, genomes, self.ageing.mutability(genomes))
+
+    def _inherit(self, child: Candidate, parent: Candidate, mutability: dict[Any, float]) -> bool:
+        """Pass on the parent's ages, unless the age of a changed part blocks the child."""
+        parts = self.editor.parts(child.tree)
+        changed = mutability.keys() - parts
+        if self.random.random() >= min((mutability[part] for part in changed), default=1):
+            self.ageing.outcomes[Outcome.BLOCKED] += 1
+            return False
+        oldest = max((parent.ages.get(part, 1) for part in changed), default=1)
+        young = int(self.ageing.rejuvenated(np.array(oldest)))
+        child.ages = {
+            part: parent.ages.get(part, 1) if part in mutability else young for part in parts
+        }
+        return True
+
+
+def with_ages(ageing: Ageing, candidates: Sequence[Candidate]) -> Genomes:
+    kind = ageing.kind
+    genomes: Genomes = kind.encode([candidate.tree for candidate in candidates])
+    for ages, candidate in zip(genomes.ages, candidates, strict=True):
+        ages[ages > 0] = [candidate.ages.get(part, 1) for part in kind.Editor.parts(candidate.tree)]
+    return genomes
+
+
+def by_part(
+    ageing: Ageing, candidates: Sequence[Candidate], genomes: Genomes, values: Any
+) -> list[dict[Any, Any]]:
+    """From values[member, part] to a dictionary for each candidate."""
+    return [
+        dict(zip(ageing.kind.Editor.parts(candidate.tree), row[ages > 0].tolist(), strict=True))
+        for candidate, ages, row in zip(candidates, genomes.ages, values, strict=True)
+    ]
+
+
+def grow_older(ageing: Ageing, survivors: Sequence[Candidate], key: Key) -> None:
+    genomes = with_ages(ageing, survivors)
+    ageing.grow_older(genomes, np.ones(len(survivors), np.bool_), key)
+    for candidate, ages in zip(
+        survivors, by_part(ageing, survivors, genomes, genomes.ages), strict=True
+    ):
+        candidate.ages = ages

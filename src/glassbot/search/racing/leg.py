@@ -1,0 +1,77 @@
+"""One attempt: generations that explore, others that refine, and the tuning of the best."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from glassbot.controllers.controller import Controller
+from glassbot.core.errors import GlassbotError
+from glassbot.core.random import Key, derive
+from glassbot.core.world import World
+from glassbot.search.ageing import Ageing
+from glassbot.search.contract import Task
+from glassbot.search.racing.breeding import Breeder, grow_older
+from glassbot.search.racing.candidate import Candidate
+from glassbot.search.racing.pool import Pool
+from glassbot.search.racing.settings import RacingSettings
+from glassbot.search.racing.track import Track
+from glassbot.search.racing.tuning import tune
+
+_ENTRANTS_WHEN_EXPLORING, _ENTRANTS_WHEN_REFINING = 3, 2
+_TRIES_TO_KEEP_THE_RULES = 20
+
+
+class Leg:
+    def __init__(
+        self, task: Task, settings: RacingSettings, ageing: Ageing, explore_world: World[Any]
+    ) -> None:
+        self.task = task
+        self.settings = settings
+        self.ageing = ageing
+        self.explore_world = explore_world
+        self.pool = Pool(task, settings)
+        self.tuned: list[Controller] = []
+
+    def step(self, number: int, track: Track, key: Key, report: Callable[[float], None]) -> None:
+        """Steps below 0 explore. `report` hears how much of a long step is done."""
+        settings, pool = self.settings, self.pool
+        if number < 0:
+            track.scorer = replace(track.scorer, world=self.explore_world)
+            self._renew(pool.explore, _ENTRANTS_WHEN_EXPLORING, track, key)
+        elif number == 0 and pool.members:
+            explored, pool.members = pool.members, []
+            pool.refine([item.afresh() for item in explored], track, key)
+        elif number < settings.generations:
+            self._renew(pool.refine, _ENTRANTS_WHEN_REFINING, track, key)
+        else:
+            rank = number - settings.generations
+            for leader in pool.leading(pool.members, rank + 1, 1)[rank:]:
+                self.tuned.append(tune(leader.tree, track, settings, self.task.allows, key, report))
+
+    def entrants(self) -> list[Controller]:
+        best = self.pool.members[: self.settings.survivors_in_a_niche] + self.pool.small
+        return [*self.tuned, *(self.task.controller(item.tree) for item in best)]
+
+    def _renew(
+        self,
+        renew: Callable[[list[Candidate], Track, Key], None],
+        entrants: int,
+        track: Track,
+        key: Key,
+    ) -> None:
+        members, start = self.pool.members, self.task.start
+        if self.ageing.settings.enabled and members:
+            grow_older(self.ageing, members, derive(key, "ageing"))
+        # The limits never rule out the controller to start from.
+        least = start.size if start else {}
+        limits: dict[str, int] = {
+            name: max(most, least.get(name, 0)) for name, most in self.settings.max_size.items()
+        }
+        for attempt in range(_TRIES_TO_KEEP_THE_RULES):
+            breeder = Breeder(self.ageing, limits, track.seen, derive(key, "breeding", attempt))
+            adopted = [breeder.adopt(start.tree)] if start and not members else []
+            children = breeder.breed(members or adopted, self.settings.population, entrants)
+            renew(adopted + children, track, key)
+            if self.pool.members:
+                return
+        raise GlassbotError("no controller was found that keeps the size limits and safety rules.")

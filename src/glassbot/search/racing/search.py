@@ -1,0 +1,154 @@
+"""The racing search: several attempts from scratch, and then more from the best so far."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+from pydantic import ValidationError
+
+from glassbot.controllers.controller import Controller
+from glassbot.controllers.text import read_controller
+from glassbot.core.errors import InputError, unknown_name
+from glassbot.core.kind import Genomes
+from glassbot.core.random import Key, derive
+from glassbot.core.world import World
+from glassbot.search.contract import Contest, Search, Task
+from glassbot.search.front import choose_front
+from glassbot.search.racing.breeding import with_ages
+from glassbot.search.racing.candidate import Candidate
+from glassbot.search.racing.leg import Leg
+from glassbot.search.racing.settings import RacingSettings
+from glassbot.search.racing.track import READINGS, Track
+
+_LAST_ROUNDS_IN_A_CONTEST = 8
+
+
+class RacingSearch(Search):
+    Settings = RacingSettings
+    STATE = ("steps", "seen", "stored")
+    settings: RacingSettings
+
+    def __init__(self, task: Task, settings: RacingSettings, key: Key) -> None:
+        super().__init__(task, settings, key)
+        for name in settings.niches.keys() - (traits := [READINGS, *task.world.measures]):
+            raise InputError(f"search.niches: {unknown_name('measure', name, traits)}")
+        self.steps = 0
+        self.seen = self.ageing.sample_readings(derive(key, "readings"))
+        self.genomes, self.fitness = task.kind.founders(1, key), np.zeros(1)
+        self.front = [task.start] if task.start and task.allows(task.start) else []
+        """Of the attempts that have ended, with the recommended controller first."""
+        self._given = task
+        self._explore_world = _cheaper(task.world, settings.explore_world)
+        self._begin_leg(task.start)
+
+    @property
+    def done(self) -> float:
+        return self._share_done(0)
+
+    def step(self, report: Callable[[float], None]) -> None:
+        settings, key = self.settings, derive(self.key, "step", self.steps)
+        leg, number = self._position()
+        if leg and number == self._first_step(leg):
+            self._begin_leg(self.front[0] if leg >= settings.attempts else self._given.start)
+        track = Track(self.task.scorer, settings.niches, self.seen, lambda _: report(self.done))
+        if number < settings.generations + settings.tuned:
+            self.leg.step(number, track, key, lambda done: report(self._share_done(done)))
+        else:
+            front = choose_front(self.task.scorer, self.contest(), key, track.report)
+            self.front = [front.controllers.pop(front.recommended), *front.controllers]
+            track.agent_cycles = front.agent_cycles
+        self.steps += 1
+        self.agent_cycles += track.agent_cycles
+        self.seen = track.seen
+        leaders = self.leg.pool.members[: settings.survivors]
+        self.genomes = with_ages(self.ageing, leaders)
+        self.fitness = np.array([item.mean for item in leaders])
+        self.history.append(
+            {"generation": self.steps, "attempt": leg + 1, **self._population_row()}
+        )
+
+    def finalists(self) -> Genomes:
+        return self.genomes
+
+    def best_so_far(self) -> Controller:
+        return self.front[0] if self.front else super().best_so_far()
+
+    def contest(self) -> Contest:
+        episodes = max(4, math.ceil(_LAST_ROUNDS_IN_A_CONTEST * self.settings.rounds[-1]))
+        entrants = self.front if self.done == 1 else self.front + self.leg.entrants()
+        return Contest(entrants, episodes, self.settings.size_cost)
+
+    def summary(self) -> dict[str, Any]:
+        return {"generations": self.steps, "best_fitness": float(self.fitness[0])}
+
+    @property
+    def stored(self) -> dict[str, Any]:
+        """The controllers of its state, as text."""
+        kind, pool = self.task.kind, self.leg.pool
+        return {
+            "start": [str(self.task.start)] if self.task.start else [],
+            "front": list(map(str, self.front)),
+            "tuned": list(map(str, self.leg.tuned)),
+            "members": [item.to_json(kind) for item in pool.members],
+            "small": [item.to_json(kind) for item in pool.small],
+            "noise": pool.noise,
+        }
+
+    @stored.setter
+    def stored(self, values: dict[str, Any]) -> None:
+        def controllers(name: str) -> list[Controller]:
+            kind = self._given.kind
+            read = partial(read_controller, find_world=lambda world: (world, kind.interface))
+            return [read(text, kind=type(kind)) for text in values[name]]
+
+        self._begin_leg(next(iter(controllers("start")), None))
+        kind, pool = self.task.kind, self.leg.pool
+        self.front, self.leg.tuned = controllers("front"), controllers("tuned")
+        pool.members = [Candidate.from_json(item, kind) for item in values["members"]]
+        pool.small = [Candidate.from_json(item, kind) for item in values["small"]]
+        pool.noise = values["noise"]
+
+    def _begin_leg(self, start: Controller | None) -> None:
+        """A controller's tuned fuzzy sets are where its descendants start from."""
+        self.task = self._given.starting_from(start) if start else self._given
+        self.ageing.kind = self.task.kind
+        self.leg = Leg(self.task, self.settings, self.ageing, self._explore_world)
+
+    def _first_step(self, leg: int) -> int:
+        return -self.settings.explore_generations if leg < self.settings.attempts else 0
+
+    def _position(self) -> tuple[int, int]:
+        """The leg and the step within it. Each leg ends with a contest."""
+        leg, remaining, end = 0, self.steps, self.settings.generations + self.settings.tuned + 1
+        while remaining >= end - self._first_step(leg):
+            remaining -= end - self._first_step(leg)
+            leg += 1
+        return leg, self._first_step(leg) + remaining
+
+    def _share_done(self, within_step: float) -> float:
+        """A step that tunes weighs as much as its generations."""
+        settings, (leg, number) = self.settings, self._position()
+        tunings = min(max(0, number + within_step - settings.generations), settings.tuned)
+        extra, legs = settings.tune_generations - 1, settings.attempts + settings.follow_ups
+        total = settings.attempts * settings.explore_generations
+        total += legs * (settings.generations + settings.tuned * settings.tune_generations + 1)
+        return (self.steps + within_step + (leg * settings.tuned + tunings) * extra) / total
+
+
+def _cheaper(world: World[Any], changes: dict[str, Any]) -> World[Any]:
+    try:
+        for name in changes.keys() - world.Settings.model_fields.keys():
+            raise InputError(unknown_name("setting", name, world.Settings.model_fields))
+        return (
+            type(world)(world.Settings(**world.settings.model_dump() | changes))
+            if changes
+            else world
+        )
+    except ValidationError as errors:
+        error = errors.errors()[0]
+        problem = f"{error['loc'][0]} {error['msg'].removeprefix('Input ')}."
+    except InputError as error:
+        problem = error.problem
+    raise InputError(f"search.explore_world: {problem}")

@@ -1,0 +1,62 @@
+"""What a user may set in the racing search."""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field
+
+from glassbot.core import limits
+from glassbot.core.settings import Settings
+
+Length = Annotated[float, Field(gt=0, le=1000)]
+SizeName = Literal["states", "transitions", "comparisons", "rules", "clauses"]
+Positive = Annotated[float, Field(gt=0)]
+
+
+def _growing(rounds: list[float]) -> list[float]:
+    if rounds != sorted(set(rounds)):
+        raise ValueError("each round must be longer than the one before.")
+    return rounds
+
+
+class RacingSettings(Settings):
+    """Lengths of play are in episodes. One below 1 is an episode cut short."""
+
+    population: int = Field(200, ge=2, le=10_000)
+    """The number of children in each generation."""
+    max_size: dict[SizeName, Annotated[int, Field(ge=1)]] = {}
+    """Limits on a controller's size. Those that are for the other kind are ignored."""
+    size_cost: float = Field(0.002, ge=0)
+    """The reward that each state, transition, comparison, rule or clause must earn to stay."""
+    niches: dict[str, Positive] = {}
+    """Behaviours that differ by this much in a measure, or by this share in a mean of `readings`,
+    have different niches. Without this, a niche is the set of actions that a controller uses."""
+
+    attempts: int = Field(1, ge=1, le=1000)
+    """How many times to explore, refine and tune from scratch."""
+    follow_ups: int = Field(0, ge=0, le=1000)
+    """How many times after that to refine and tune the best so far."""
+
+    explore_generations: int = Field(0, ge=0, le=limits.GENERATIONS)
+    """Generations at the start that keep the best of every niche."""
+    explore_length: Length = 1
+    """How long each child then plays."""
+    explore_world: dict[str, bool | int | float | str] = {}
+    """World settings that make those episodes cheaper."""
+
+    generations: int = Field(100, ge=1, le=limits.GENERATIONS)
+    """Generations in which children race against the survivors."""
+    rounds: Annotated[list[Length], AfterValidator(_growing)] = Field(
+        [1, 3, 12], min_length=1, max_length=10
+    )
+    """How long a child plays in each round. As many go on as make the next cost the same."""
+    survivors: int = Field(16, ge=1, le=1000)
+    """How many breed. They play the last round again from time to time."""
+    survivors_in_a_niche: int = Field(4, ge=1)
+    """How many of them may share a niche."""
+
+    tuned: int = Field(1, ge=0, le=100)
+    """How many of the best, each from its own niche, have their numbers tuned by CMA-ES."""
+    tune_generations: int = Field(30, ge=1, le=limits.GENERATIONS)
+    """For each of those."""
+    tune_population: int = Field(32, ge=4, le=1000)
+    """The variants in each such generation. Each plays as long as in the last round."""

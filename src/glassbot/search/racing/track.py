@@ -1,0 +1,80 @@
+"""Playing candidates side by side on the same episodes, and sorting them into niches."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from glassbot.core.arrays import Doubles, Singles
+from glassbot.core.kind import Genomes
+from glassbot.core.random import Key, derive_many, generator
+from glassbot.episodes.scoring import Scorer, Scores
+from glassbot.search.racing.candidate import Candidate
+
+READINGS = "readings"
+_GLANCES = 10
+_SAMPLES_KEPT = 512
+
+
+@dataclass
+class Track:
+    scorer: Scorer
+    niches: dict[str, float]
+    seen: Singles
+    """[input, sample]: some readings from the last round that sorted into niches."""
+    report: Callable[[float], None]
+    agent_cycles: int = 0
+
+    def play(self, genomes: Genomes, length: float, key: Key, glances: int = 0) -> Scores:
+        """Every member meets the same episodes. The scores are [member, episode]."""
+        count, episodes = len(genomes.ages), math.ceil(length)
+        cycles = max(1, round(self.scorer.world.cycles * length / episodes))
+        keys = np.tile(derive_many(key, "episodes", episodes), count)
+        scorer = replace(self.scorer, glances=glances)
+        scores = scorer.score(genomes, np.arange(count).repeat(episodes), keys, cycles, self.report)
+        self.agent_cycles += scores.agent_cycles
+        return scores._replace(
+            rewards=scores.rewards.reshape(count, episodes),
+            measures={name: row.reshape(count, episodes) for name, row in scores.measures.items()},
+        )
+
+    def race(
+        self, candidates: Sequence[Candidate], length: float, key: Key, into_niches: bool = False
+    ) -> Doubles:
+        """Add a reward to each candidate, and return those rewards."""
+        if not candidates:
+            return np.zeros(0)
+        genomes = self.scorer.kind.encode([candidate.tree for candidate in candidates])
+        scores = self.play(genomes, length, key, _GLANCES if into_niches else 0)
+        rewards = np.asarray(scores.rewards.mean(axis=1))
+        for candidate, reward in zip(candidates, rewards.tolist(), strict=True):
+            candidate.add(reward, length)
+        if into_niches:
+            self._sort_into_niches(candidates, scores, key)
+        return rewards
+
+    def _sort_into_niches(self, candidates: Sequence[Candidate], scores: Scores, key: Key) -> None:
+        inputs, agents, glances = scores.readings.shape
+        readings = scores.readings.reshape(
+            inputs, len(candidates), agents // len(candidates) * glances
+        )
+        for candidate, cell in zip(
+            candidates, self._cells(scores, readings).T.tolist(), strict=True
+        ):
+            _, actions = self.scorer.kind.language.used(candidate.tree)
+            candidate.niche = repr(cell or sorted(actions))
+        chosen = generator(key).integers(agents * glances, size=_SAMPLES_KEPT)
+        self.seen = scores.readings.reshape(inputs, agents * glances)[:, chosen]
+
+    def _cells(self, scores: Scores, readings: Singles) -> Doubles:
+        """[trait, candidate]"""
+        traits = []
+        for name, width in self.niches.items():
+            if name != READINGS:
+                traits.append(scores.measures[name].mean(axis=1) / width)
+                continue
+            for item, rows in zip(self.scorer.kind.interface.inputs, readings, strict=True):
+                shares = np.nan_to_num((rows.astype(float) - item.low) / (item.high - item.low))
+                traits.append(shares.mean(axis=1) / width)
+        return np.floor(np.reshape(traits, (len(traits), readings.shape[1])))

@@ -1,0 +1,120 @@
+"""The racing search as users meet it, in fields small enough to be quick."""
+
+import json
+from itertools import pairwise
+
+import pytest
+
+import glassbot
+from glassbot import GlassbotError, InputError
+
+QUICK = {
+    "world": {"robots": 4, "width": 500, "height": 400, "cycles": 600},
+    "search": {
+        "attempts": 1,
+        "follow_ups": 0,
+        "population": 40,
+        "generations": 12,
+        "rounds": [0.3, 1],
+        "tune_generations": 4,
+    },
+    "score": {"episodes": 8},
+}
+TIMID = """
+world avoid
+state cruise: Move 2
+  if h1 > 120 or h2 > 200 or h7 > 200 -> dodge
+state dodge: TurnLeft 10
+  if h1 > 120 or h2 > 200 or h7 > 200 -> dodge
+"""
+
+
+def evolve(changes=(), **options):
+    return glassbot.evolve("avoid", settings={**QUICK, **dict(changes)}, seed=1, **options)
+
+
+def test_a_run_finds_an_avoider_and_stores_its_front(tmp_path):
+    result = evolve(out=tmp_path)
+    assert result.measures["speed"].mean > 0.7
+    assert result.measures["collisions"].mean < 2
+    assert result.size["states"] <= 3
+    rows = json.loads((tmp_path / "result.json").read_text())["front"]
+    sizes = [sum(row["size"].values()) for row in rows]
+    assert len(rows) > 1
+    assert all(smaller < larger for smaller, larger in pairwise(sizes))
+    (champion,) = (row for row in rows if row["recommended"])
+    assert (tmp_path / champion["file"]).read_text() == (tmp_path / "best.fsm").read_text()
+    assert f"*  {champion['file']}" in " ".join(str(result).split("   "))
+    for row in rows:
+        again = glassbot.evaluate(tmp_path / row["file"], world=tmp_path / "experiment.toml")
+        assert again.to_dict()["measures"] == row["measures"]
+    assert glassbot.resume(tmp_path).to_dict() == result.to_dict()
+
+
+def test_a_written_controller_is_improved_and_its_run_stands_alone(tmp_path):
+    (tmp_path / "timid.fsm").write_text(TIMID)
+    result = evolve(start=tmp_path / "timid.fsm", out=tmp_path / "run")
+    before = glassbot.evaluate(tmp_path / "timid.fsm", world=tmp_path / "run/experiment.toml")
+    assert result.measures["speed"].low > before.measures["speed"].high
+    (tmp_path / "timid.fsm").unlink()
+    assert glassbot.evolve(tmp_path / "run/experiment.toml").controller == result.controller
+
+
+def test_the_controller_to_start_from_decides_the_kind_and_keeps_its_sets():
+    start = glassbot.parse(
+        "world avoid  if h1 is Close then TurnLeft Low  if h1 is not Close then Move Low\n"
+        'input h1: integer 0 to 255 unit "proximity"  set Close: 200 210 255 255'
+    )
+    result = evolve({"search.generations": 1, "search.tuned": 0}, start=start)
+    texts = [str(member.controller) for member in result.population]
+    assert any("set Close: 200 210 255 255" in text for text in texts)
+
+
+@pytest.mark.parametrize("kind", ["automaton", "fuzzy"])
+def test_every_row_is_proved_to_keep_the_rule(kind):
+    rule = "Move when h3 > 150"
+    result = evolve({"controller.kind": kind}, never=[rule])
+    assert all(glassbot.verify(row.controller, never=[rule]).ok for row in result.front)
+    assert result.measures["speed"].mean > 0.3
+    assert not glassbot.verify(evolve({"controller.kind": kind}).controller, never=[rule]).ok
+
+
+def test_rules_that_nothing_can_keep_fail_clearly():
+    rules = ["Move", "Stop", "TurnLeft", "TurnRight", "Idle", "none"]
+    with pytest.raises(GlassbotError, match="no controller was found"):
+        evolve({"search.population": 3}, never=rules)
+    with pytest.raises(GlassbotError, match="none of the search's finalists"):
+        glassbot.evolve("paper-avoid", settings={"search.cycles": 2000}, never=rules)
+
+
+def test_a_run_stopped_by_time_is_repeated_by_its_cycles():
+    endless = {"search.generations": 100_000}
+    stopped = evolve({**endless, "budget.seconds": 0.2})
+    cycles = stopped.search["agent_cycles"]
+    assert f"budget.agent_cycles={cycles}" in str(stopped)
+    again = evolve({**endless, "budget.agent_cycles": cycles})
+    assert (again.controller, again.measures) == (stopped.controller, stopped.measures)
+
+
+def test_a_budget_in_episodes_ends_the_search_within_a_generation_of_it():
+    history = evolve({"budget.episodes": 100}).history
+    assert history[-2]["agent_cycles"] < 100 * 4 * 600 <= history[-1]["agent_cycles"]
+
+
+@pytest.mark.parametrize(
+    ("changes", "options", "message"),
+    [
+        ({"search.niches.sped": 1}, {}, "Did you mean 'speed'"),
+        ({"search.explore_world.robot": 2}, {}, "Did you mean 'robots'"),
+        ({"search.explore_world.robots": 0}, {}, "robots should be greater"),
+        ({"search.max_size.stats": 2}, {}, "search.max_size"),
+        ({"search.rounds": [2, 1]}, {}, "longer than the one before"),
+        ({}, {"never": ["Move when h9 > 1"]}, "unknown input 'h9'"),
+        ({}, {"start": "examples/chase.rules"}, "chase.rules, line"),
+        ({"controller.kind": "fuzzy"}, {"start": "examples/avoid.fsm"}, "of the kind automaton"),
+    ],
+)
+def test_bad_input_is_refused_before_any_folder_is_made(tmp_path, changes, options, message):
+    with pytest.raises(InputError, match=message):
+        evolve(changes, out=tmp_path / "run", **options)
+    assert not (tmp_path / "run").exists()
