@@ -78,6 +78,8 @@ class RacingSearch(Search):
     def contest(self) -> Contest:
         episodes = max(4, math.ceil(_LAST_ROUNDS_IN_A_CONTEST * self.settings.rounds[-1]))
         entrants = self.front if self.done == 1 else self.front + self.leg.entrants()
+        if not self._given.start:
+            entrants = list(map(_renumbered, entrants))
         return Contest(entrants, episodes, self.settings.size_cost)
 
     def summary(self) -> dict[str, Any]:
@@ -135,6 +137,12 @@ class RacingSearch(Search):
         total = settings.attempts * settings.explore_generations
         total += legs * (settings.generations + settings.tuned * settings.tune_generations + 1)
         return (self.steps + within_step + (leg * settings.tuned + tunings) * extra) / total
+
+
+def _renumbered(controller: Controller) -> Controller:
+    """Without the gaps that dropped states leave in their names."""
+    kind = controller.kind(controller.interface)
+    return controller.with_tree(kind.decode(kind.encode([controller.tree]), 0))
 
 
 def _cheaper(world: World[Any], changes: dict[str, Any]) -> World[Any]:
