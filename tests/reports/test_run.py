@@ -58,8 +58,9 @@ def test_a_report_that_fails_loses_nothing_and_resume_adds_it(tmp_path, monkeypa
         result = glassbot.evolve("paper-avoid", settings=settings, out=tmp_path / "run")
     assert "their report is not: division by zero" in caplog.text
     assert {path.name for path in result.folder.glob("[!.]*")} == set(FILES)
+    assert "Report:" not in repr(result)
     assert glassbot.resume(result.folder).measures == result.measures
-    assert (result.folder / "report.html").exists()
+    assert repr(result).endswith(f"Report: {result.folder / 'report.html'}")
 
 
 @pytest.mark.parametrize("name", FILES)

@@ -10,6 +10,7 @@ from glassbot.core.errors import InputError
 from glassbot.core.progress import Progress
 from glassbot.runs import storing
 from glassbot.runs.folder import Folder, locked
+from glassbot.runs.result import REPORT
 from glassbot.runs.study import storing as study_storing
 
 if TYPE_CHECKING:
@@ -38,7 +39,7 @@ def report(folder: PathName, *, animation: PathName | None = None) -> Path:
         _write_animation(path, Path(animation))
     with locked(path) as held:
         _write_page(held)
-    return path / storing.REPORT
+    return path / REPORT
 
 
 def add_report(folder: Folder, progress: Progress) -> None:
@@ -61,7 +62,7 @@ def _write_page(folder: Folder) -> None:
         from glassbot.reports.run import run_page
 
         page = run_page(_read_run(folder.path))
-    folder.write(storing.REPORT, page)
+    folder.write(REPORT, page)
 
 
 def _study_page(folder: Folder) -> str:

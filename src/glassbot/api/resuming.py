@@ -13,8 +13,8 @@ from glassbot.core.errors import InputError
 from glassbot.runs.document import Document
 from glassbot.runs.experiment import read_experiment
 from glassbot.runs.folder import holds, locked
-from glassbot.runs.result import Result
-from glassbot.runs.storing import CHECKPOINT, EXPERIMENT, REPORT, RESULT, read_result, restore
+from glassbot.runs.result import REPORT, Result
+from glassbot.runs.storing import CHECKPOINT, EXPERIMENT, RESULT, read_result, restore
 from glassbot.runs.study.plan import read_plan
 from glassbot.runs.study.result import Study
 from glassbot.runs.study.storing import PLAN

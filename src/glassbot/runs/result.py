@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from glassbot.reports.notebook import Replay
 
 FORMAT = 1
+REPORT = "report.html"
 
 
 class Member(NamedTuple):
@@ -114,7 +115,7 @@ class Result:
             f"Champion: {size}\n\n{body}" if self.search else f"Controller: {size}",
             "\n".join([f"Score in {world}, on {episodes}:", *self._measure_lines()]),
             "\n".join(remarks(self.search or {})),
-            f"Saved in {self.folder}" if self.folder else "",
+            saved_in(self.folder) if self.folder else "",
         ]
         return "\n\n".join(filter(None, paragraphs))
 
@@ -136,6 +137,11 @@ class Result:
             interval = "" if low is None else f"(95%: {low:.3f} to {high:.3f})"
             lines.append(f"  {name:{width}} {mean:8.3f}  {interval:24} {self.units[name]}".rstrip())
         return lines
+
+
+def saved_in(folder: Path) -> str:
+    page = folder / REPORT
+    return f"Saved in {folder}" + (f"\nReport: {page}" if page.exists() else "")
 
 
 def remarks(search: dict[str, Any]) -> list[str]:

@@ -21,7 +21,6 @@ from glassbot.search.contract import Search
 
 EXPERIMENT = "experiment.toml"
 RESULT = "result.json"
-REPORT = "report.html"
 CHECKPOINT = "checkpoint.npz"
 _HISTORY = "history.csv"
 _POPULATION = "population.json"

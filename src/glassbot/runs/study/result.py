@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from glassbot.analysis.comparisons import ALPHA
+from glassbot.runs.result import saved_in
 from glassbot.runs.study.plan import Plan
 from glassbot.runs.study.tables import Row, Table
 
@@ -57,7 +58,7 @@ class Study(Table):
             lines = ["  {variant}, seed {seed}: {error}".format(**row) for row in failures]
             shown = "\n".join(lines[:_MOST_FAILURES_SHOWN])
             paragraphs.append(f"Failed runs, which the means leave out: {len(lines):,}\n{shown}")
-        return "\n\n".join([*paragraphs, f"Saved in {self.folder}"])
+        return "\n\n".join([*paragraphs, saved_in(self.folder)])
 
 
 def _block(rows: list[Row]) -> str:

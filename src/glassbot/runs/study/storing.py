@@ -2,7 +2,7 @@
 
 from glassbot.core.progress import Progress
 from glassbot.runs.folder import Folder
-from glassbot.runs.storing import REPORT
+from glassbot.runs.result import REPORT
 from glassbot.runs.study.plan import Plan
 from glassbot.runs.study.result import Study
 from glassbot.runs.study.summary import COLUMNS, SUMMARY, summarize
