@@ -27,6 +27,14 @@ def test_a_write_that_breaks_off_leaves_the_old_file():
     assert contents("run") == {".lock": b"", "a": b"old"}
 
 
+def test_nothing_is_written_once_the_lock_is_gone():
+    with claimed(Path("run"), "a", "old") as folder:
+        pass
+    with pytest.raises(KeyboardInterrupt):
+        folder.write("a", "late")
+    assert Path("run/a").read_text() == "old"
+
+
 def test_a_lock_keeps_others_out_until_its_process_is_killed():
     with python("-c", HOLDER) as holder:
         assert holder.stdout.readline() == "held\n"

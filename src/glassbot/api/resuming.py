@@ -14,6 +14,7 @@ from glassbot.runs.document import Document
 from glassbot.runs.experiment import read_experiment
 from glassbot.runs.folder import holds, locked
 from glassbot.runs.result import REPORT, Result
+from glassbot.runs.stopping import interruptibly
 from glassbot.runs.storing import CHECKPOINT, EXPERIMENT, RESULT, read_result, restore
 from glassbot.runs.study.plan import read_plan
 from glassbot.runs.study.result import Study
@@ -50,7 +51,7 @@ def resume(
             result = read_result(path, experiment, partial(parse, world=path / name))
             held.remove(CHECKPOINT)
             if not (path / REPORT).exists():
-                add_report(held, report)
+                interruptibly(partial(add_report, held), report)
             return result
         _refuse_other_versions(document, "evolve")
         with cluster_at(scheduler, report) as cluster:

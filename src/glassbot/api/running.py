@@ -159,5 +159,5 @@ def _kept_run(experiment: Experiment, search: Search, keeper: Keeper, progress: 
 
 def _saved(result: Result, folder: Folder, progress: Progress) -> Result:
     write_result(folder, result)
-    add_report(folder, progress)
+    interruptibly(partial(add_report, folder), progress)
     return replace(result, folder=folder.path)

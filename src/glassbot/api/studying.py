@@ -70,5 +70,5 @@ def complete_study(
             work = partial(do_runs, plan, missing, folder, workers, jobs)
             failures = interruptibly(work, progress)
         result = interruptibly(partial(write_results, plan, folder, failures), progress)
-        add_report(folder, progress)
+        interruptibly(partial(add_report, folder), progress)
         return result

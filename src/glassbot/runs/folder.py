@@ -16,13 +16,17 @@ _LOCK = ".lock"
 _PARTIAL = ".partial"
 
 
-@dataclass(frozen=True)
+@dataclass
 class Folder:
     """Get one from `locked` or `claimed`."""
 
     path: Path
+    released: bool = False
 
     def write(self, name: str, contents: bytes | str | Iterable[str]) -> None:
+        if self.released:
+            # Only work that Ctrl-C left to end in the background comes this late.
+            raise KeyboardInterrupt
         partial, target = self.path / _PARTIAL, self.path / name
         pieces = [contents] if isinstance(contents, bytes | str) else contents
         try:
@@ -57,9 +61,11 @@ def locked(path: Path) -> Iterator[Folder]:
         raise InputError(f"{path} is being written by another run or study.") from None
     except OSError as error:
         raise InputError(f"{path} cannot be written: {error.strerror}.") from None
+    folder = Folder(path)
     try:
-        yield Folder(path)
+        yield folder
     finally:
+        folder.released = True
         lock.release()
 
 
