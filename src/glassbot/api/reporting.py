@@ -1,11 +1,10 @@
 """`report`."""
 
 import logging
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from glassbot.api.loading import PathName, parse
+from glassbot.api.loading import PathName
 from glassbot.core.errors import InputError
 from glassbot.core.progress import Progress
 from glassbot.runs import storing
@@ -83,7 +82,7 @@ def _study_page(folder: Folder) -> str:
 def _read_run(path: Path) -> "SavedRun":
     from glassbot.reports.reading import read_run
 
-    return read_run(path, partial(parse, world=path / storing.EXPERIMENT))
+    return read_run(path)
 
 
 def _write_animation(path: Path, target: Path) -> None:

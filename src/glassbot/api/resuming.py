@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from glassbot.api.loading import PathName, parse
+from glassbot.api.loading import PathName
 from glassbot.api.progress import progress_bar
 from glassbot.api.reporting import add_report
 from glassbot.api.running import begin_run, complete_run
@@ -48,7 +48,7 @@ def resume(
             raise InputError(f"{path} holds a score, not a search. Use evaluate again.")
         experiment = read_experiment(document, {})
         if holds(path, RESULT):
-            result = read_result(path, experiment, partial(parse, world=path / name))
+            result = read_result(path, experiment)
             held.remove(CHECKPOINT)
             if not (path / REPORT).exists():
                 interruptibly(partial(add_report, held), report)

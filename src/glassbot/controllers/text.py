@@ -29,10 +29,10 @@ def read_controller(
 ) -> Controller:
     """Read a controller. `world` overrides the file's own, and `source` is where it came from.
 
-    The text of an empty controller does not show its `kind`.
+    `kind` is for an empty controller, whose text does not show it.
     """
     try:
-        kind = kind or _kind_of(text, source)
+        kind = _kind_of(text, source) or kind or KINDS[next(iter(KINDS))]
         header, body, declarations = parse_syntax(text, kind.language.grammar).children
         stated = _stated_world(header)
         declared = read_declarations(declarations)
@@ -85,7 +85,7 @@ def _check_each_declaration(declarations: Syntax, declared: Interface, world: In
                 world.overlaid(declared.only({}, {name: ()}))
 
 
-def _kind_of(text: str, source: Path | None) -> type[Kind[Any, Any]]:
+def _kind_of(text: str, source: Path | None) -> type[Kind[Any, Any]] | None:
     """By the file's suffix, or else by the first keyword that opens a readable part."""
     kinds = [KINDS[name] for name in KINDS]
     for kind in kinds:
@@ -93,7 +93,7 @@ def _kind_of(text: str, source: Path | None) -> type[Kind[Any, Any]]:
             return kind
     openings = {kind.language.opening: kind for kind in kinds}
     opening = re.search(rf"(?<!\S)({'|'.join(openings)})\b", without_comments(text).lower())
-    return openings[opening[1]] if opening else kinds[0]
+    return openings[opening[1]] if opening else None
 
 
 def _stated_world(header: Syntax) -> Token | None:

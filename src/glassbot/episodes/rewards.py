@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from glassbot.core.arrays import Doubles
-from glassbot.core.errors import InputError, unknown_name
+from glassbot.core.errors import GlassbotError, InputError, unknown_name
 from glassbot.core.world import Measure, Reward, Tally, World
 
 
@@ -24,6 +24,13 @@ def find_reward(world: World[Any], setting: str | Mapping[str, float]) -> Reward
             raise InputError(unknown_name("measure", name, world.measures))
     terms = [(world.measures[name], weight) for name, weight in sorted(setting.items())]
     return Reward(partial(_weighted_sum, terms))
+
+
+def finite(rewards: Doubles) -> Doubles:
+    """A NaN would silently spoil every ranking that it is in."""
+    if not np.isfinite(rewards).all():
+        raise GlassbotError("a reward is NaN or infinite, so controllers cannot be ranked.")
+    return rewards
 
 
 def _weighted_sum(terms: list[tuple[Measure, float]], tally: Tally) -> Doubles:

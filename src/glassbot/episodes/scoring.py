@@ -21,6 +21,7 @@ from glassbot.core.arrays import Array, Doubles, Keys, Singles
 from glassbot.core.kind import Genomes, Kind, Program, select
 from glassbot.core.world import Reward, World
 from glassbot.episodes.batch import Batch
+from glassbot.episodes.rewards import finite
 
 _SECONDS_BETWEEN_REPORTS = 0.05
 
@@ -125,7 +126,7 @@ class _Work:
         tally = dict(zip(world.counters, totals, strict=True))
         return Scores(
             {name: _by_episode(item.of(tally), len(keys)) for name, item in world.measures.items()},
-            _by_episode(earned / np.maximum(windows, 1), len(keys)),
+            _by_episode(finite(earned) / np.maximum(windows, 1), len(keys)),
             int(tally["cycles"].sum()),
             glanced,
         )

@@ -1,12 +1,10 @@
 """What a run's page needs of its folder."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import BaseModel, Field, ValidationError
 
-from glassbot.controllers.controller import Controller
 from glassbot.core.errors import InputError
 from glassbot.runs.document import Document
 from glassbot.runs.experiment import read_experiment
@@ -39,9 +37,9 @@ class _Figures(BaseModel, strict=True):
     raw: tuple[Any, dict[str, list[Any]]] | None
 
 
-def read_run(path: Path, parse: Callable[[str], Controller]) -> SavedRun:
+def read_run(path: Path) -> SavedRun:
     document = Document.read(path / EXPERIMENT)
-    result = read_result(path, read_experiment(document, {}), parse, with_population=False)
+    result = read_result(path, read_experiment(document, {}), with_population=False)
     try:
         _Figures.model_validate(vars(result))
     except ValidationError as errors:

@@ -105,7 +105,8 @@ class Experiment:
         kind = self.controller.member(world.interface, self.controller.settings)
         task = Task(world, kind, find_reward(world, self.reward), self.ageing, jobs, cluster)
         if self.start is not None:
-            task = task.starting_from(_read_start(self.start, self.world.name, world))
+            start = read_in_world(self.start, self.world.name, world, self.controller.name)
+            task = task.starting_from(start)
         interface = task.kind.interface
         return replace(task, never=tuple(parse_never(rule, interface) for rule in self.never))
 
@@ -250,8 +251,9 @@ def _training(
     return {key: getattr(settings, key) for key in changes}
 
 
-def _read_start(text: str, name: str, world: World[Any]) -> Controller:
-    return read_controller(text, lambda _: (name, world.interface), (name, world.interface))
+def read_in_world(text: str, name: str, world: World[Any], kind_if_empty: str) -> Controller:
+    named = name, world.interface
+    return read_controller(text, lambda _: named, named, kind=KINDS[kind_if_empty])
 
 
 def _check_start_and_rules(
@@ -260,7 +262,7 @@ def _check_start_and_rules(
     interface, kind = world.interface, choices["controller"].name
     if general.start is not None:
         with document.blaming("start"):
-            start = _read_start(general.start, choices["world"].name, world)
+            start = read_in_world(general.start, choices["world"].name, world, kind)
             if start.kind.name != kind:
                 raise InputError(
                     f"the controller to start from is of the kind {start.kind.name}, not {kind}."

@@ -55,15 +55,18 @@ def advance_search(
 
     finished = search.done >= 1 or spent() >= 1
     while not finished:
+        before = search.agent_cycles
         search.step(report)
         started = min(started, time.monotonic())
         report(search.done)
-        finished = search.done >= 1 or spent() >= 1
+        # A run is repeated by its cycles, which cannot name a step that simulated nothing.
+        finished = search.done >= 1 or (spent() >= 1 and search.agent_cycles > before)
         keep(search, finished)
 
 
-def best_so_far(experiment: Experiment, search: Search) -> Controller:
-    return _named(experiment, search.best_so_far())
+def best_so_far(experiment: Experiment, search: Search) -> Controller | None:
+    best = search.best_so_far()
+    return best and _named(experiment, best)
 
 
 def finish_run(experiment: Experiment, search: Search, progress: Progress) -> Result:

@@ -3,7 +3,6 @@
 import csv
 import json
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from glassbot.analysis.statistics import Estimate
 from glassbot.controllers import KINDS
 from glassbot.controllers.controller import Controller
 from glassbot.core.errors import InputError, other_format
-from glassbot.runs.experiment import Experiment
+from glassbot.runs.experiment import Experiment, read_in_world
 from glassbot.runs.folder import Folder
 from glassbot.runs.result import FORMAT, Member, Raw, Result, Row
 from glassbot.runs.run import best_so_far
@@ -49,19 +48,19 @@ class Keeper:
         """Call it between steps."""
         if (start := time.monotonic()) < self._due and not finished:
             return
-        files: dict[str, bytes | str] = {}
-        files[best_name(self.experiment)] = str(best_so_far(self.experiment, search))
+        if best := best_so_far(self.experiment, search):
+            self.files[best_name(self.experiment)] = str(best)
         # Such a run is resumed from its start, to the same end.
         with suppress(checkpoint.NotPlainError):
-            files[CHECKPOINT] = checkpoint.save(search, self.experiment.identity)
-        self.files = files
+            self.files[CHECKPOINT] = checkpoint.save(search, self.experiment.identity)
         if self.folder:
             self.write_to(self.folder)
         cost = time.monotonic() - start
         self._due = start + max(_SECONDS_BETWEEN_CHECKPOINTS, _WORK_PER_CHECKPOINT_COST * cost)
 
     def write_to(self, folder: Folder) -> None:
-        for name, contents in self.files.items():
+        # A copy, since a search that was stopped may still be adding a file.
+        for name, contents in self.files.copy().items():
             folder.write(name, contents)
 
 
@@ -98,13 +97,12 @@ def write_result(folder: Folder, result: Result) -> None:
     folder.remove(CHECKPOINT)
 
 
-def read_result(
-    path: Path,
-    experiment: Experiment,
-    parse: Callable[[str], Controller],
-    with_population: bool = True,
-) -> Result:
+def read_result(path: Path, experiment: Experiment, with_population: bool = True) -> Result:
     """What `write_result` stored of a finished search or score."""
+    world = experiment.build_world()
+
+    def parse(text: str) -> Controller:
+        return read_in_world(text, experiment.world.name, world, stored["kind"])
 
     def text(name: str) -> str:
         return (path / name).read_text(encoding="utf-8")
@@ -129,7 +127,7 @@ def read_result(
                 Row(parse(text(Path(row["file"]).name)), _estimates(row["measures"]))
                 for row in stored.get("front", ())
             ],
-            units={name: item.unit for name, item in experiment.build_world().measures.items()},
+            units={name: item.unit for name, item in world.measures.items()},
             history=[
                 {name: json.loads(cell) for name, cell in row.items()}
                 for row in csv.DictReader(history.splitlines())

@@ -47,7 +47,7 @@ class Task:
         return replace(self, start=start, kind=type(self.kind)(interface, self.kind.settings))
 
     def allows(self, controller: Controller) -> bool:
-        return not self.never or keeps(controller, self.never)
+        return keeps(controller, self.never)
 
     def first_population(
         self, usual: Callable[[int, Key], Genomes], count: int, key: Key
@@ -117,9 +117,11 @@ class Search(ABC):
         After any step, the first one is the best so far.
         """
 
-    def best_so_far(self) -> Controller:
-        kind = self.task.kind
-        return self.task.controller(kind.prune(kind.decode(self.finalists(), 0)))
+    def best_so_far(self) -> Controller | None:
+        """None while no finalist keeps the safety rules."""
+        task, finalists = self.task, self.finalists()
+        trees = (task.kind.decode(finalists, member) for member in range(len(finalists.ages)))
+        return next(filter(task.allows, map(task.controller, map(task.kind.prune, trees))), None)
 
     def contest(self) -> Contest | None:
         """If there is one, it takes the place of the race between the finalists."""

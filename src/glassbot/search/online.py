@@ -13,6 +13,7 @@ from glassbot.core.kind import Genomes, overwrite, select
 from glassbot.core.random import Key, derive, derive_many
 from glassbot.core.settings import Settings
 from glassbot.episodes.batch import Batch
+from glassbot.episodes.rewards import finite
 from glassbot.search.contract import MOST_FINALISTS, Search, Task
 
 
@@ -141,7 +142,7 @@ class OnlineSearch(Search):
     # Each event returns whether it changed a genome.
 
     def _take_snapshot(self) -> bool:
-        self.fitness += self.task.reward.of(self.swarm.tally)
+        self.fitness += finite(self.task.reward.of(self.swarm.tally))
         self.summed_fitness += self.fitness
         np.maximum(self.peak_fitness, self.fitness, out=self.peak_fitness)
         self.unrecorded += self.swarm.exchange.counters

@@ -73,10 +73,12 @@ def test_the_controller_to_start_from_decides_the_kind_and_keeps_its_sets():
 @pytest.mark.parametrize("kind", ["automaton", "fuzzy"])
 def test_every_row_is_proved_to_keep_the_rule(kind):
     rule = "Move when h3 > 150"
-    result = evolve({"controller.kind": kind}, never=[rule])
+    # With crashes costing nothing, a short search need not find how to dodge as well.
+    changes = {"controller.kind": kind, "reward.collisions": 0}
+    result = evolve(changes, never=[rule])
     assert all(glassbot.verify(row.controller, never=[rule]).ok for row in result.front)
     assert result.measures["speed"].mean > 0.3
-    assert not glassbot.verify(evolve({"controller.kind": kind}).controller, never=[rule]).ok
+    assert not glassbot.verify(evolve(changes).controller, never=[rule]).ok
 
 
 def test_rules_that_nothing_can_keep_fail_clearly():
@@ -85,6 +87,22 @@ def test_rules_that_nothing_can_keep_fail_clearly():
         evolve({"search.population": 3}, never=rules)
     with pytest.raises(GlassbotError, match="none of the search's finalists"):
         glassbot.evolve("paper-avoid", settings={"search.cycles": 2000}, never=rules)
+
+
+def test_empty_rules_stay_rules_as_a_start_and_as_a_stored_row(tmp_path):
+    (tmp_path / "empty.rules").write_text("world avoid")
+    changes = {"search.generations": 1, "search.size_cost": 100}
+    result = evolve(changes, start=tmp_path / "empty.rules", out=tmp_path / "run")
+    assert result.front[0].file_name == "size-0.rules"
+    assert glassbot.resume(tmp_path / "run").to_dict() == result.to_dict()
+
+
+def test_a_start_that_breaks_a_rule_in_many_places_is_repaired():
+    states = "".join(f"state s{n}: Move 4  if h1 > 99 -> s{(n + 1) % 30} " for n in range(30))
+    start = glassbot.parse(f"world avoid {states}")
+    rules = ["Move", "Stop", "Idle"]
+    result = evolve({"search.generations": 1, "search.population": 3}, start=start, never=rules)
+    assert glassbot.verify(result.controller, never=rules).ok
 
 
 def test_a_run_stopped_by_time_is_repeated_by_its_cycles():
@@ -109,6 +127,8 @@ def test_a_budget_in_episodes_ends_the_search_within_a_generation_of_it():
         ({"search.explore_world.robots": 0}, {}, "robots should be greater"),
         ({"search.max_size.stats": 2}, {}, "search.max_size"),
         ({"search.rounds": [2, 1]}, {}, "longer than the one before"),
+        ({"search.niches.speed": 1e-320}, {}, "search.niches"),
+        ({"search.population": 10_000, "search.rounds": [1000]}, {}, "Lower search.population"),
         ({}, {"never": ["Move when h9 > 1"]}, "unknown input 'h9'"),
         ({}, {"start": "examples/chase.rules"}, "chase.rules, line"),
         ({"controller.kind": "fuzzy"}, {"start": "examples/avoid.fsm"}, "of the kind automaton"),

@@ -12,6 +12,7 @@ from glassbot.controllers.automaton.language import AutomatonLanguage, read_cond
 from glassbot.controllers.automaton.tree import Comparison
 from glassbot.controllers.controller import Controller
 from glassbot.controllers.fuzzy.language import read_premise
+from glassbot.controllers.fuzzy.tree import Clause
 from glassbot.controllers.junctions import WORDS, atoms, joined
 from glassbot.controllers.syntax import parse_syntax, without_comments
 from glassbot.core.errors import InputError
@@ -40,6 +41,12 @@ class Never:
     condition: Expression
     interface: Interface
     """The one that it was read against."""
+
+    def meanings_for(self, controller: Controller) -> Iterator["Never"]:
+        """As it was read, and also with the controller's own fuzzy sets, which may have moved."""
+        yield self
+        if any(isinstance(test, Clause) for test in atoms(self.condition)):
+            yield parse_never(self.text, self.interface.overlaid(controller.interface))
 
 
 def parse_never(text: str, interface: Interface) -> Never:

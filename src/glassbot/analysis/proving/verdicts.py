@@ -44,4 +44,8 @@ def verify_controller(
 
 def keeps(controller: Controller, rules: Iterable[Never], effort: int = EFFORT) -> bool:
     """Whether it is proved to keep them all. Nothing is replayed, so nothing is compiled."""
-    return all(Watch(controller, rule, effort).breach() is None for rule in rules)
+    return all(
+        Watch(controller, meaning, effort).breach() is None
+        for rule in rules
+        for meaning in rule.meanings_for(controller)
+    )

@@ -67,11 +67,16 @@ class Leg:
         limits: dict[str, int] = {
             name: max(most, least.get(name, 0)) for name, most in self.settings.max_size.items()
         }
+        refused: list[Candidate] = []
         for attempt in range(_TRIES_TO_KEEP_THE_RULES):
             breeder = Breeder(self.ageing, limits, track.seen, derive(key, "breeding", attempt))
             adopted = [breeder.adopt(start.tree)] if start and not members else []
-            children = breeder.breed(members or adopted, self.settings.population, entrants)
+            children = breeder.breed(
+                members or refused or adopted, self.settings.population, entrants
+            )
             renew(adopted + children, track, key)
             if self.pool.members:
                 return
+            # What is allowed may lie several mutations away.
+            refused = children or adopted or [breeder.adopt(breeder.editor.fresh())]
         raise GlassbotError("no controller was found that keeps the size limits and safety rules.")

@@ -23,6 +23,7 @@ from glassbot.search.racing.settings import RacingSettings
 from glassbot.search.racing.track import READINGS, Track
 
 _LAST_ROUNDS_IN_A_CONTEST = 8
+_MOST_SENSORS_IN_A_ROUND = 50_000_000
 
 
 class RacingSearch(Search):
@@ -34,13 +35,16 @@ class RacingSearch(Search):
         super().__init__(task, settings, key)
         for name in settings.niches.keys() - (traits := [READINGS, *task.world.measures]):
             raise InputError(f"search.niches: {unknown_name('measure', name, traits)}")
+        self._explore_world = _cheaper(task.world, settings.explore_world)
+        _check_readings(settings.population, settings.rounds[0], task.world)
+        if settings.explore_generations:
+            _check_readings(settings.population, settings.explore_length, self._explore_world)
         self.steps = 0
         self.seen = self.ageing.sample_readings(derive(key, "readings"))
         self.genomes, self.fitness = task.kind.founders(1, key), np.zeros(1)
         self.front = [task.start] if task.start and task.allows(task.start) else []
         """Of the attempts that have ended, with the recommended controller first."""
         self._given = task
-        self._explore_world = _cheaper(task.world, settings.explore_world)
         self._begin_leg(task.start)
 
     @property
@@ -72,8 +76,10 @@ class RacingSearch(Search):
     def finalists(self) -> Genomes:
         return self.genomes
 
-    def best_so_far(self) -> Controller:
-        return self.front[0] if self.front else super().best_so_far()
+    def best_so_far(self) -> Controller | None:
+        leg, number = self._position()
+        # Until the first contest, the front holds at most the controller to start from.
+        return self.front[0] if self.front and (leg or number <= 0) else super().best_so_far()
 
     def contest(self) -> Contest:
         episodes = max(4, math.ceil(_LAST_ROUNDS_IN_A_CONTEST * self.settings.rounds[-1]))
@@ -143,6 +149,16 @@ def _renumbered(controller: Controller) -> Controller:
     """Without the gaps that dropped states leave in their names."""
     kind = controller.kind(controller.interface)
     return controller.with_tree(kind.decode(kind.encode([controller.tree]), 0))
+
+
+def _check_readings(population: int, length: float, world: World[Any]) -> None:
+    """The round that sorts into niches keeps readings of all its agents."""
+    sensors = population * math.ceil(length) * world.agents * len(world.interface.inputs)
+    if sensors > _MOST_SENSORS_IN_A_ROUND:
+        raise InputError(
+            f"a first round would watch {sensors:,} sensors (children × episodes × agents × "
+            f"inputs), and the limit is {_MOST_SENSORS_IN_A_ROUND:,}. Lower search.population."
+        )
 
 
 def _cheaper(world: World[Any], changes: dict[str, Any]) -> World[Any]:

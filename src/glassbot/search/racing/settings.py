@@ -9,7 +9,7 @@ from glassbot.core.settings import Settings
 
 Length = Annotated[float, Field(gt=0, le=1000)]
 SizeName = Literal["states", "transitions", "comparisons", "rules", "clauses"]
-Positive = Annotated[float, Field(gt=0)]
+Positive = Annotated[float, Field(ge=1e-9)]
 
 
 def _growing(rounds: list[float]) -> list[float]:

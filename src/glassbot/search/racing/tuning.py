@@ -38,7 +38,9 @@ def tune(
     def variant(vector: Any) -> Controller:
         return Controller(type(kind), *knobs.turned(vector), None)
 
-    best = variant(start)
+    # Even this variant's numbers are rounded, which may be enough to break a safety rule.
+    if not allowed(best := variant(start)):
+        best = Controller(type(kind), tree, kind.interface, None)
     for generation in range(settings.tune_generations if knobs.count else 0):
         vectors = np.array([optimizer.ask() for _ in range(settings.tune_population)])
         trees, interface = knobs.turned_together(vectors)

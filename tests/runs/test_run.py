@@ -1,0 +1,67 @@
+"""What a run keeps on its way, and where it stops."""
+
+import itertools
+
+import numpy as np
+import pytest
+
+import glassbot
+from glassbot import GlassbotError
+from glassbot.core.world import Reward
+from glassbot.runs import run
+from glassbot.runs.experiment import open_document, read_experiment
+from glassbot.runs.storing import Keeper
+from glassbot.worlds.arena.world import Avoid
+
+FIELD = {"world": {"robots": 4, "width": 500, "height": 400, "cycles": 300}}
+SEARCHES = {
+    "online": ("paper-avoid", {"search.cycles": 3000}),
+    "racing": ("avoid", {"search.population": 20, "search.generations": 5, "search.rounds": [1]}),
+}
+DRIVER = "world avoid  state drive: Move 4"
+
+
+def begun(method, **changes):
+    preset, settings = SEARCHES[method]
+    experiment = read_experiment(open_document(preset), FIELD | settings | changes)
+    return experiment, run.start_search(experiment, jobs=1)
+
+
+def kept_after(steps, experiment, search):
+    for _ in range(steps):
+        search.step(lambda done: None)
+    keeper = Keeper(experiment, None)
+    keeper.offer(search, finished=False)
+    return keeper.files.get("best.fsm")
+
+
+def test_no_best_so_far_is_kept_while_all_break_a_safety_rule():
+    assert kept_after(1, *begun("online", start=DRIVER))
+    assert kept_after(1, *begun("online", start=DRIVER, never=["Move", "Stop"])) is None
+
+
+def test_the_best_so_far_improves_on_the_start_before_any_contest():
+    best = kept_after(3, *begun("racing", start="world avoid  state wait: Stop"))
+    assert "Move" in glassbot.parse(best).body
+
+
+def test_time_never_stops_a_run_after_a_step_that_its_cycles_cannot_name(monkeypatch):
+    experiment, search = begun("racing", budget={"seconds": 10.0})
+    costs, clock = itertools.chain([5, 0, 0], itertools.repeat(5)), [0]
+
+    def step(report):
+        search.agent_cycles += next(costs)
+        clock[0] += 100
+
+    monkeypatch.setattr(search, "step", step)
+    monkeypatch.setattr(run, "time", type("Clock", (), {"monotonic": lambda: clock[0]}))
+    run.advance_search(experiment, search, lambda stage, done: None)
+    assert search.agent_cycles == 10
+
+
+@pytest.mark.parametrize("method", SEARCHES)
+def test_a_reward_that_is_nan_fails_the_run(monkeypatch, method):
+    monkeypatch.setattr(Avoid, "rewards", {"odd": Reward(lambda tally: tally["cycles"] * np.nan)})
+    experiment, search = begun(method, reward="odd")
+    with pytest.raises(GlassbotError, match="a reward is NaN"):
+        run.advance_search(experiment, search, lambda stage, done: None)
