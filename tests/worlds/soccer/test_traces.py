@@ -111,30 +111,28 @@ def check_vision(header, rows, states):
 
 
 def parse_see(message):
-    """The ball, goals and players, as (kind, figures)."""
+    """The ball, goals and players, as (kind, [distance, bearing])."""
     found = re.findall(r"\(\((b|B|g [lr]|G|p|P)(?: [^()]*)?\) ([^()]*)\)", message)
     return [
-        (kind, [float(word) for word in words.split() if not word.isalpha()][:4])
+        (kind, [float(word) for word in words.split() if not word.isalpha()][:2])
         for kind, words in found
     ]
 
 
 def view_of(bodies, viewer, view_angle):
     me = bodies[viewer]
-    things = [(name, x, 0.0, 0.0, 0.0, vision.FOR_LANDMARKS) for name, x in GOALS.items()]
+    things = [(name, x, 0.0, vision.FOR_LANDMARKS) for name, x in GOALS.items()]
     things += [
-        ("b" if number == BALL else "p", it.x[0], it.y[0], it.vx[0], it.vy[0], vision.FOR_BODIES)
+        ("b" if number == BALL else "p", it.x[0], it.y[0], vision.FOR_BODIES)
         for number, it in enumerate(bodies)
         if number != viewer
     ]
     view = []
-    for name, x, y, vx, vy, scale in things:
+    for name, x, y, scale in things:
         seen = vision.sight(me, 0, x, y, view_angle)
         distance = vision.reported(seen.distance, scale)
         if seen.named:
-            relative = x - me.x[0], y - me.y[0], vx - me.vx[0], vy - me.vy[0]
-            changes = vision.apparent_motion(*relative, distance)
-            view.append((name, [distance, seen.bearing, *changes]))
+            view.append((name, [distance, seen.bearing]))
         elif seen.noticed:
             view.append((name[0].upper(), [distance, seen.bearing]))
     return view
@@ -142,19 +140,17 @@ def view_of(bodies, viewer, view_angle):
 
 def nudged_views(bodies, viewer, view_angle):
     """Scripted scenes land exactly between two roundings, where the last bit decides."""
-    for turn, widen, speed in product([0, 1e-8, -1e-8], repeat=3):
+    for turn, widen in product([0, 1e-8, -1e-8], repeat=2):
         nudged = bodies.copy()
         nudged["facing"] += turn
         for name in ("x", "y"):
             nudged[name] *= 1 + widen / 1000
-            nudged[f"v{name}"] *= 1 + speed
         yield view_of(nudged, viewer, view_angle + widen)
 
 
 def agree(recorded, view):
     def same(one, other):
-        # Whether a far object's changes are given is random.
-        pairs = zip(one[1], other[1], strict=False)
+        pairs = zip(one[1], other[1], strict=True)
         return one[0] == other[0] and all(abs(wrap(a - b)) < 1e-3 for a, b in pairs)
 
     return (

@@ -77,18 +77,3 @@ def reported(distance: float, scale: DistanceScale) -> float:
     mark = scale.first_marks[np.uint32((distance if in_range else 0.0) * _CELLS_IN_A_METRE)]
     value: float = scale.marks[mark + np.uint32(distance >= scale.limits[mark])]
     return value if in_range else math.nan
-
-
-@jitable
-def apparent_motion(
-    dx: float, dy: float, vx: float, vy: float, reported_distance: float
-) -> tuple[float, float]:
-    """The reported change of distance and of bearing, from a relative place and velocity."""
-    squared = dx * dx + dy * dy
-    if squared == 0:
-        return 0.0, 0.0
-    receding, passing = (vx * dx + vy * dy) / squared, (vy * dx - vx * dy) / squared
-    return (
-        reported_distance * np.rint(receding / 0.02) * 0.02,
-        np.rint(passing * (180 / math.pi) / 0.1) * 0.1,
-    )
