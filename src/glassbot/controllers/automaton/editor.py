@@ -68,7 +68,9 @@ class AutomatonEditor(Editor[Automaton]):
         }
         number = self.interface.actuators.index(actuator)
         old = by_actuator.get(number)
-        if old is None or old.value is None or self.chance(0.35):
+        if old and len(by_actuator) > 1 and self.chance(0.1):
+            del by_actuator[number]
+        elif old is None or old.value is None or self.chance(0.35):
             by_actuator[number] = self._command(actuator)
         else:
             action = self.interface.action(old.action)
