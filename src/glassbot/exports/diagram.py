@@ -57,10 +57,16 @@ def _automaton(tree: Automaton, ages: Ages) -> Graph:
         key = keys[state.name]
         label = _label(write_commands(state.commands), state.name, next(state_ages))
         nodes.append(Node(key, label, place))
+        labels: dict[str, list[Label]] = {}
         for number, transition in enumerate(state.transitions, start=1):
             order = f"{number}. " if len(state.transitions) > 1 else ""
             label = _label(order + write_condition(transition.condition), age=next(transition_ages))
-            edges.append(Edge(key, keys[transition.target], label))
+            labels.setdefault(keys[transition.target], []).append(label)
+        # One arrow for all loops, since Graphviz runs each further loop through the others' labels.
+        if len(loops := labels.get(key, [])) > 1:
+            lines = tuple(line for loop in loops for _, line in loop.lines(cut=False))
+            labels[key] = [Label(text=lines, most_lines=_LINES * 2)]
+        edges += [Edge(key, target, label) for target in labels for label in labels[target]]
         returns = not any(transition.condition is True for transition in state.transitions)
         if returns and len(tree.states) <= _MOST_STATES_WITH_RETURNS:
             word = "else" if state.transitions else "always"

@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 import glassbot
+from glassbot.core.errors import InputError
+from glassbot.worlds import WORLDS
 from tests.worlds.arena.swarm import FIELDS, Swarm
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
@@ -54,3 +56,10 @@ def test_a_robot_that_only_drives_crashes_about_16_times_in_1000_cycles():
 
 def test_the_stuck_example_comes_to_a_halt():
     assert glassbot.evaluate(EXAMPLES / "stuck.fsm", episodes=3).measures["speed"].mean < 0.2
+
+
+def test_a_swarm_whose_pairs_could_fill_the_memory_is_refused():
+    field = {"robots": 100_000, "width": 90_000, "height": 60_000}
+    WORLDS["avoid"](WORLDS["avoid"].Settings(**field))
+    with pytest.raises(InputError, match="fewer or larger"):
+        WORLDS["avoid"](WORLDS["avoid"].Settings(**field, robot_diameter=5))

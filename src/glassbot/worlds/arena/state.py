@@ -9,8 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from glassbot.core import limits
 from glassbot.core.angles import direction
 from glassbot.core.arrays import Doubles, Indices, Ints, Keys, Records, Singles
+from glassbot.core.errors import InputError
 from glassbot.core.random import derive_many, generator
 from glassbot.worlds.arena.jasmine import CONES, STRIDE
 from glassbot.worlds.arena.layout import Layout, place_robots
@@ -115,7 +117,7 @@ def build_shape(layout: Layout, robots: int, diameter: float) -> ArenaShape:
         for x, y, end_x, end_y in layout.inner_walls
     ]
     cones = [(*direction(cone.bearing), *direction(cone.opening / 2), cone.range) for cone in CONES]
-    return ArenaShape(
+    shape = ArenaShape(
         robots=robots,
         radius=np.float32(radius),
         width=np.float32(layout.width),
@@ -131,6 +133,12 @@ def build_shape(layout: Layout, robots: int, diameter: float) -> ArenaShape:
         walls=np.array(walls, WALL),
         cones=np.array(cones, CONE),
     )
+    if robots * _most_within(shape, shape.listed_reach) // 2 > limits.PAIRS_OF_ROBOTS:
+        raise InputError(
+            f"{robots:,} robots of {diameter:g} mm could crowd so that over "
+            f"{limits.PAIRS_OF_ROBOTS:,} pairs are near each other. Use fewer or larger ones."
+        )
+    return shape
 
 
 def build_state(shape: ArenaShape, spots: Doubles, keys: Keys) -> ArenaState:
