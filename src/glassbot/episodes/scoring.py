@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import (
     FIRST_EXCEPTION,
     CancelledError,
@@ -24,6 +24,7 @@ from glassbot.episodes.batch import Batch
 from glassbot.episodes.rewards import finite
 
 _SECONDS_BETWEEN_REPORTS = 0.05
+_WINDOWS_AT_ONCE = 25
 
 
 class Scores(NamedTuple):
@@ -108,21 +109,18 @@ class _Work:
     def play(self, members: Array, keys: Keys) -> Scores:
         world, reward = self.scorer.world, self.scorer.reward
         batch = Batch(world, self.scorer.kind, self.program, members.repeat(world.agents), keys)
-        counters = batch.exchange.counters
-        totals, earned, windows = np.zeros_like(counters), *np.zeros((2, counters.shape[1]))
-        window = (reward and reward.window) or self.cycles
+        totals = np.zeros_like(batch.exchange.counters)
+        earned, windows = np.zeros((2, totals.shape[1]))
         glanced = np.full((*batch.exchange.readings.shape, self.scorer.glances), np.nan, np.float32)
-        for start in range(0, self.cycles, window):
-            going_on = self._run(batch, range(start, min(start + window, self.cycles)), glanced)
+        for counts in self._windows(batch, (reward and reward.window) or self.cycles, glanced):
+            # Unlike `sum`, `cumsum` adds in one order whatever the size of the batch.
+            totals += counts.cumsum(axis=1)[:, -1]
             if reward:
-                took_part = batch.tally["cycles"] > 0
-                earned += np.where(took_part, reward.of(batch.tally), 0)
-                windows += took_part
-            totals += counters
-            counters.fill(0)
-            if not going_on:
-                self.episodes_done += len(keys) * max(0, 1 - (start + window) / self.cycles)
-                break
+                rows = dict(zip(world.counters, counts.reshape(len(counts), -1), strict=True))
+                took_part = (rows["cycles"] > 0).reshape(counts.shape[1:])
+                rewards = np.reshape(reward.of(rows), took_part.shape)
+                earned += np.where(took_part, rewards, 0).cumsum(axis=0)[-1]
+                windows += took_part.sum(axis=0)
         tally = dict(zip(world.counters, totals, strict=True))
         return Scores(
             {name: _by_episode(item.of(tally), len(keys)) for name, item in world.measures.items()},
@@ -130,6 +128,23 @@ class _Work:
             int(tally["cycles"].sum()),
             glanced,
         )
+
+    def _windows(self, batch: Batch, window: int, glanced: Singles) -> Iterator[Doubles]:
+        """Counts as [counter, window, agent]: several at once, since NumPy holds the GIL."""
+        counters, counts = batch.exchange.counters, []
+        for start in range(0, self.cycles, window):
+            end = min(start + window, self.cycles)
+            going_on = self._run(batch, range(start, end), glanced)
+            counts.append(counters.copy())
+            counters.fill(0)
+            if not going_on or end == self.cycles or len(counts) == _WINDOWS_AT_ONCE:
+                yield np.stack(counts, axis=1)
+                counts = []
+            if not going_on:
+                self.episodes_done += (
+                    len(counters[0]) // batch.world.agents * (1 - end / self.cycles)
+                )
+                return
 
     def _run(self, batch: Batch, cycles: range, glanced: Singles) -> bool:
         """Returns whether any episode goes on."""
