@@ -16,6 +16,7 @@ from tests.contract.cases import fitted_kind, small_world, those_of, trees_of
 SMALL_RACE = {
     "attempts": 2,
     "follow_ups": 1,
+    "follow_up_scale": 2,
     "explore_generations": 2,
     "rounds": [0.5, 1],
     "survivors": 5,

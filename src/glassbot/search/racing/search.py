@@ -36,7 +36,9 @@ class RacingSearch(Search):
         for name in settings.niches.keys() - (traits := [READINGS, *task.world.measures]):
             raise InputError(f"search.niches: {unknown_name('measure', name, traits)}")
         self._explore_world = _cheaper(task.world, settings.explore_world)
-        _check_readings(settings.population, settings.rounds[0], task.world)
+        _check_readings(
+            settings.population, settings.rounds[0] * settings.follow_up_scale, task.world
+        )
         if settings.explore_generations:
             _check_readings(settings.population, settings.explore_length, self._explore_world)
         self.steps = 0
@@ -45,7 +47,7 @@ class RacingSearch(Search):
         self.front = [task.start] if task.start and task.allows(task.start) else []
         """Of the attempts that have ended, with the recommended controller first."""
         self._given = task
-        self._begin_leg(task.start)
+        self._begin_leg(0, task.start)
 
     @property
     def done(self) -> float:
@@ -53,9 +55,9 @@ class RacingSearch(Search):
 
     def step(self, report: Callable[[float], None]) -> None:
         settings, key = self.settings, derive(self.key, "step", self.steps)
-        leg, number = self._position()
+        leg, number = self._position(self.steps)
         if leg and number == self._first_step(leg):
-            self._begin_leg(self.front[0] if leg >= settings.attempts else self._given.start)
+            self._begin_leg(leg, self.front[0] if leg >= settings.attempts else self._given.start)
         track = Track(self.task.scorer, settings.niches, self.seen, lambda _: report(self.done))
         if number < settings.generations + settings.tuned:
             self.leg.step(number, track, key, lambda done: report(self._share_done(done)))
@@ -77,12 +79,12 @@ class RacingSearch(Search):
         return self.genomes
 
     def best_so_far(self) -> Controller | None:
-        leg, number = self._position()
+        leg, number = self._position(self.steps)
         # Until the first contest, the front holds at most the controller to start from.
         return self.front[0] if self.front and (leg or number <= 0) else super().best_so_far()
 
     def contest(self) -> Contest:
-        episodes = max(4, math.ceil(_LAST_ROUNDS_IN_A_CONTEST * self.settings.rounds[-1]))
+        episodes = max(4, math.ceil(_LAST_ROUNDS_IN_A_CONTEST * self.leg.settings.rounds[-1]))
         entrants = self.front if self.done == 1 else self.front + self.leg.entrants()
         if not self._given.start:
             entrants = list(map(_renumbered, entrants))
@@ -111,25 +113,29 @@ class RacingSearch(Search):
             read = partial(read_controller, find_world=lambda world: (world, kind.interface))
             return [read(text, kind=type(kind)) for text in values[name]]
 
-        self._begin_leg(next(iter(controllers("start")), None))
+        last_leg, _ = self._position(max(0, self.steps - 1))
+        self._begin_leg(last_leg, next(iter(controllers("start")), None))
         kind, pool = self.task.kind, self.leg.pool
         self.front, self.leg.tuned = controllers("front"), controllers("tuned")
         pool.members = [Candidate.from_json(item, kind) for item in values["members"]]
         pool.small = [Candidate.from_json(item, kind) for item in values["small"]]
         pool.noise = values["noise"]
 
-    def _begin_leg(self, start: Controller | None) -> None:
+    def _begin_leg(self, leg: int, start: Controller | None) -> None:
         """A controller's tuned fuzzy sets are where its descendants start from."""
         self.task = self._given.starting_from(start) if start else self._given
         self.ageing.kind = self.task.kind
-        self.leg = Leg(self.task, self.settings, self.ageing, self._explore_world)
+        scale = self.settings.follow_up_scale if leg >= self.settings.attempts else 1
+        rounds = [scale * length for length in self.settings.rounds]
+        settings = self.settings.model_copy(update={"rounds": rounds})
+        self.leg = Leg(self.task, settings, self.ageing, self._explore_world)
 
     def _first_step(self, leg: int) -> int:
         return -self.settings.explore_generations if leg < self.settings.attempts else 0
 
-    def _position(self) -> tuple[int, int]:
+    def _position(self, steps: int) -> tuple[int, int]:
         """The leg and the step within it. Each leg ends with a contest."""
-        leg, remaining, end = 0, self.steps, self.settings.generations + self.settings.tuned + 1
+        leg, remaining, end = 0, steps, self.settings.generations + self.settings.tuned + 1
         while remaining >= end - self._first_step(leg):
             remaining -= end - self._first_step(leg)
             leg += 1
@@ -137,7 +143,7 @@ class RacingSearch(Search):
 
     def _share_done(self, within_step: float) -> float:
         """A step that tunes weighs as much as its generations."""
-        settings, (leg, number) = self.settings, self._position()
+        settings, (leg, number) = self.settings, self._position(self.steps)
         tunings = min(max(0, number + within_step - settings.generations), settings.tuned)
         extra, legs = settings.tune_generations - 1, settings.attempts + settings.follow_ups
         total = settings.attempts * settings.explore_generations

@@ -35,6 +35,8 @@ class RacingSettings(Settings):
     """How many times to explore, refine and tune from scratch."""
     follow_ups: int = Field(0, ge=0, le=1000)
     """How many times after that to refine and tune the best so far."""
+    follow_up_scale: float = Field(1, ge=1, le=100)
+    """How many times as long the rounds then are, since what is left to gain is small."""
 
     explore_generations: int = Field(0, ge=0, le=limits.GENERATIONS)
     """Generations at the start that keep the best of every niche."""
