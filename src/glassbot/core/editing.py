@@ -78,12 +78,14 @@ class Knobs(ABC, Generic[Tree]):
 
 def tidy(quantity: Quantity, value: float) -> float:
     """A value near `value` that the quantity can take, and that is short to read."""
-    rounded = round(value) if quantity.integer else short(value)
+    rounded = round(value) if quantity.integer else short(quantity, value)
     return quantity.constant(min(max(rounded, quantity.low), quantity.high))
 
 
-def short(value: float) -> float:
-    return float(f"{value:.{_DIGITS}g}")
+def short(quantity: Quantity, value: float) -> float:
+    """To three digits, or to more where those are coarser than the quantity's step."""
+    steps = max(1, abs(value) / quantity.step)
+    return float(f"{value:.{max(_DIGITS, math.ceil(math.log10(steps)) + 1)}g}")
 
 
 def moderate_change(quantity: Quantity, value: float) -> float:

@@ -62,12 +62,17 @@ def _moved(item: Quantity, old: FuzzySet, turns: Iterator[float]) -> list[float]
     _, start, top_start, top_end, end = old
     if isinstance(item, Action):
         peak = (start + end) / 2
-        shift = short(min(max(peak + next(turns) * (end - start) / 3, item.low), item.high)) - peak
+        shift = (
+            short(item, min(max(peak + next(turns) * (end - start) / 3, item.low), item.high))
+            - peak
+        )
         return [corner + shift for corner in old[1:]]
     # A side that stands at the end of the range has no width, and so stays there.
     left, right = next(turns) * (top_start - start) / 2, next(turns) * (end - top_end) / 2
-    rise = [short(start + left), short(top_start + left)] if left else [start, top_start]
-    fall = [short(top_end + right), short(end + right)] if right else [top_end, end]
+    rise = (
+        [short(item, start + left), short(item, top_start + left)] if left else [start, top_start]
+    )
+    fall = [short(item, top_end + right), short(item, end + right)] if right else [top_end, end]
     return sorted(rise + fall)
 
 
