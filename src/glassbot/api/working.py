@@ -8,7 +8,7 @@ from glassbot.core import limits
 from glassbot.core.errors import GlassbotError, InputError
 from glassbot.core.progress import Progress
 from glassbot.episodes.scoring import usable_cores
-from glassbot.runs.executors import Workers
+from glassbot.runs.executors import Workers, noticing_a_lost_scheduler
 from glassbot.runs.folder import Folder
 
 
@@ -39,7 +39,8 @@ def cluster_at(scheduler: str | None, progress: Progress) -> AbstractContextMana
 def resumable(folder: Folder) -> Iterator[None]:
     """If the work is cut short, say what is kept and how to go on."""
     try:
-        yield
+        with noticing_a_lost_scheduler():
+            yield
     except KeyboardInterrupt:
         best = next(folder.path.glob("best.*"), None)
         kept = f"The best so far is {best}" if best else f"The work so far is in {folder.path}"

@@ -2,7 +2,7 @@
 
 import json
 import subprocess
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -117,3 +117,12 @@ def test_an_address_that_is_none_is_bad_input(study_file):
     with pytest.raises(InputError, match="no Dask scheduler"):
         glassbot.study(study_file, scheduler="tcp://127.0.0.1:port")
     assert not Path("runs").exists()
+
+
+def test_calls_that_dask_cancels_also_say_how_to_go_on(study_file, monkeypatch):
+    def cancelled(*arguments):
+        raise CancelledError
+
+    monkeypatch.setattr("glassbot.api.studying.do_runs", cancelled)
+    with pytest.raises(GlassbotError, match=r"scheduler was lost.\n.*resume study"):
+        glassbot.study(study_file, out="study")

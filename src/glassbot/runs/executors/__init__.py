@@ -1,7 +1,9 @@
 """Where work is done: in processes on this machine, or on a Dask cluster."""
 
 from abc import ABC, abstractmethod
-from concurrent.futures import Executor
+from collections.abc import Iterator
+from concurrent.futures import CancelledError, Executor
+from contextlib import contextmanager
 
 from glassbot.core.errors import GlassbotError
 
@@ -19,3 +21,15 @@ class Workers(Executor, ABC):
 
 class WorkersError(GlassbotError):
     """The fault lies with the workers, not with one call."""
+
+
+LOST = "the connection to the scheduler was lost."
+
+
+@contextmanager
+def noticing_a_lost_scheduler() -> Iterator[None]:
+    """Dask then cancels every call."""
+    try:
+        yield
+    except CancelledError:
+        raise WorkersError(LOST) from None

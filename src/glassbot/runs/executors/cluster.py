@@ -3,7 +3,7 @@
 import pickle
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError, Future
+from concurrent.futures import Future
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
@@ -12,12 +12,11 @@ import cloudpickle
 
 from glassbot.core.errors import InputError
 from glassbot.core.progress import Progress
-from glassbot.runs.executors import Workers, WorkersError
+from glassbot.runs.executors import LOST, Workers, WorkersError, noticing_a_lost_scheduler
 from glassbot.runs.versions import difference, versions
 
 _SECONDS_TO_CONNECT = 10
 _SECONDS_BETWEEN_LOOKS = 0.2
-_LOST = "the connection to the scheduler was lost."
 
 
 class Cluster(Workers):
@@ -42,7 +41,7 @@ class Cluster(Workers):
             yield
         except Exception as error:
             if isinstance(error, OSError) or self._client.status != "running":
-                raise WorkersError(_LOST) from None
+                raise WorkersError(LOST) from None
             raise
 
 
@@ -62,11 +61,9 @@ def connected(address: str, progress: Progress) -> Iterator[Cluster]:
         while not cluster.cores():
             progress("Waiting for a worker", 0)
             time.sleep(_SECONDS_BETWEEN_LOOKS)
-        _check_workers(client)
-        yield cluster
-    # Dask cancels every call when it loses the scheduler.
-    except CancelledError:
-        raise WorkersError(_LOST) from None
+        with noticing_a_lost_scheduler():
+            _check_workers(client)
+            yield cluster
     finally:
         client.close()
 
